@@ -134,6 +134,14 @@ Matrix<Estimate> solve_gram(StepLists xs, StepLists ys, const KernelSpec& spec, 
   return result;
 }
 
+GramDerivative differentiate(const WeightedGram& gram, const KernelSpec& spec, double tolerance,
+                             const Control& control) {
+  GramDerivative result = spec.kind == Kind::sig ? sig::differentiate(gram, tolerance, control)
+                                                 : sd::differentiate(gram, tolerance, control);
+  accept(result.sum);
+  return result;
+}
+
 Control stage(const Control& whole, double from, double to) {
   if (!whole.progress) {
     return whole;

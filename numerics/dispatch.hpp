@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/steps.hpp"
 
@@ -32,6 +33,8 @@ void require_finite(const Estimate& estimate);
                                   double tolerance, const Control& control);
 [[nodiscard]] Matrix<Estimate> solve_gram(StepLists xs, StepLists ys, const KernelSpec& spec,
                                           double tolerance, const Control& control);
+[[nodiscard]] GramDerivative differentiate(const WeightedGram& gram, const KernelSpec& spec,
+                                           double tolerance, const Control& control);
 
 /// A control for the part of a job between two fractions of its progress.
 [[nodiscard]] Control stage(const Control& whole, double from, double to);

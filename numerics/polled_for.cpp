@@ -6,6 +6,12 @@ namespace freesig {
 
 void polled_for(std::size_t count, const Control& control, double from, double to,
                 const std::function<void(std::size_t, const Poll&)>& body) {
+  polled_for(count, control, from, to,
+             [&](std::size_t index, unsigned /*worker*/, const Poll& poll) { body(index, poll); });
+}
+
+void polled_for(std::size_t count, const Control& control, double from, double to,
+                const std::function<void(std::size_t, unsigned, const Poll&)>& body) {
   double reached = from;
   const Control part{control.threads, [&](double fraction) {
                        reached = from + (to - from) * fraction;
@@ -15,7 +21,7 @@ void polled_for(std::size_t count, const Control& control, double from, double t
   struct Abandoned {};
   parallel_for(count, part, [&](std::size_t index, unsigned worker) {
     try {
-      body(index, [&] {
+      body(index, worker, [&] {
         if (cancelled) throw Abandoned{};
         if (worker == 0) control.report(reached);
       });

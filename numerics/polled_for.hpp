@@ -14,5 +14,8 @@ using Poll = std::function<void()>;
 /// loop is reported as the part [from, to] of the caller's progress.
 void polled_for(std::size_t count, const Control& control, double from, double to,
                 const std::function<void(std::size_t index, const Poll& poll)>& body);
+void polled_for(
+    std::size_t count, const Control& control, double from, double to,
+    const std::function<void(std::size_t index, unsigned worker, const Poll& poll)>& body);
 
 }  // namespace freesig

@@ -4,11 +4,16 @@
 
 #include "freesig/core/ball.hpp"
 #include "freesig/core/limits.hpp"
+#include "freesig/numerics/polled_for.hpp"
 
 namespace freesig::sd {
 namespace {
 constexpr double cell_work_in_states = 100;
-}
+// Above this a pair is shared among the threads, which bounds the memory.
+constexpr double largest_work_for_one_thread = 1e10;
+// Below this, one table cannot keep many threads busy.
+constexpr double least_work_for_all_threads = 1e8;
+}  // namespace
 
 double table_bytes(double states, double entry_bytes) {
   // Half a square, with padding, the inner products and the edge weights.
@@ -43,6 +48,21 @@ Control Stages::next(double work, double power, double threshold) {
   }
   done_ += work;
   return stage;
+}
+
+void run_jobs(std::size_t count, double largest_work, const Control& control,
+              const std::function<void(std::size_t, unsigned, const Control&)>& job) {
+  if (count > 1 && largest_work < (count >= worker_count(control) ? largest_work_for_one_thread
+                                                                  : least_work_for_all_threads)) {
+    polled_for(count, control, 0, 1, [&](std::size_t index, unsigned worker, const Poll& poll) {
+      job(index, worker, {1, [&](double) { poll(); }});
+    });
+    return;
+  }
+  Stages stages(control, static_cast<double>(count) * largest_work);
+  for (std::size_t index = 0; index < count; ++index) {
+    job(index, 0, stages.next(largest_work, 1.5, parallel_work<double>));
+  }
 }
 
 }  // namespace freesig::sd

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <type_traits>
 
 #include "freesig/core/parallel.hpp"
@@ -30,6 +32,11 @@ class Stages {
   double total_;
   double done_ = 0;
 };
+
+/// Runs jobs side by side if their tables are small, and otherwise in turn with the threads inside
+/// each. Either way they start in order.
+void run_jobs(std::size_t count, double largest_work, const Control& control,
+              const std::function<void(std::size_t index, unsigned worker, const Control&)>& job);
 
 /// Starting threads costs about as much as this many multiply-adds.
 template <class Value>

@@ -12,8 +12,6 @@
 namespace freesig::sd {
 namespace {
 
-// Above this a pair is shared among the threads, which bounds both memory and the wait to cancel.
-constexpr double largest_work_for_one_thread = 1e10;
 // The paths of one side whose own triangles are held at a time.
 constexpr double batch_bytes = 1 << 28;
 constexpr std::size_t batch_paths = 512;
@@ -48,20 +46,6 @@ std::vector<Batch> batches_of(std::span<const Steps> paths, double tolerance) {
     batches.back().states += states;
   }
   return batches;
-}
-
-/// Runs jobs side by side if they are small, and otherwise in turn with the threads inside each.
-template <class Job>
-void run_jobs(std::size_t count, double largest_work, const Control& control, const Job& job) {
-  if (largest_work < largest_work_for_one_thread && count >= worker_count(control)) {
-    parallel_for(count, control,
-                 [&](std::size_t index, unsigned worker) { job(index, worker, Control{1}); });
-    return;
-  }
-  Stages stages(control, static_cast<double>(count) * largest_work);
-  for (std::size_t index = 0; index < count; ++index) {
-    job(index, 0, stages.next(largest_work, 1.5, parallel_work<double>));
-  }
 }
 
 /// The second path of a pair enters backwards, and the rectangle needs only its Z.

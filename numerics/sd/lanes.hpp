@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <span>
 
 #include "freesig/numerics/sd/diagram_rule.hpp"
@@ -49,6 +50,19 @@ struct alignas(64) Lanes {
 
 template <>
 inline constexpr std::size_t row_padding<Lanes> = 4;
+
+// For code that serves both rings.
+template <class Value>
+inline constexpr std::size_t lanes_in = sizeof(Value) / sizeof(double);
+inline double in_lane(double value, std::size_t /*lane*/) { return value; }
+inline double in_lane(const Lanes& value, std::size_t lane) { return value.values[lane]; }
+/// Zero in the lanes past the end of `values`.
+template <class Value>
+Value from_lanes(std::span<const double> values) {
+  Value result(0);
+  std::memcpy(static_cast<void*>(&result), values.data(), values.size_bytes());
+  return result;
+}
 
 /// Lanes pay only with 32 registers of that width, which means AVX-512.
 [[nodiscard]] bool lanes_available();

@@ -1,11 +1,9 @@
 #include "freesig/numerics/sd/lanes_gram.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
-#include "freesig/numerics/sd/lanes.hpp"
-#include "freesig/numerics/sd/planned_path.hpp"
+#include "freesig/numerics/sd/path_group.hpp"
 #include "freesig/numerics/sd/recurrence.hpp"
 
 namespace freesig::sd {
@@ -14,52 +12,8 @@ namespace {
 // The columns whose own triangles are held at a time.
 constexpr std::size_t groups_at_a_time = 32;
 
-/// Planned paths, ranked so that those sharing a vector are alike in size.
-struct RankedPaths {
-  std::span<const Steps> steps;
-  std::vector<PlannedPath> plans;
-  std::vector<std::size_t> by_rank;
-
-  RankedPaths(std::span<const Steps> paths, double tolerance)
-      : steps(paths), by_rank(paths.size()) {
-    for (const Steps& path : paths) {
-      plans.emplace_back(path, tolerance);
-    }
-    std::iota(by_rank.begin(), by_rank.end(), 0);
-    std::ranges::stable_sort(by_rank, {}, [&](std::size_t k) {
-      return std::pair(plans[k].chain.size(), plans[k].states());
-    });
-  }
-};
-
-/// Up to eight paths, one a lane, with their own triangle.
-struct LaneGroup {
-  std::vector<std::size_t> members;
-  std::vector<Chain<double>> chains;
-  Chain<Lanes> chain;
-  Table<Lanes> own;
-
-  /// Columns run backwards, and keep their Z.
-  void solve(const RankedPaths& paths, Right right) {
-    chains.clear();
-    std::vector<const Chain<double>*> lanes;
-    chains.reserve(members.size());
-    for (const std::size_t k : members) {
-      const Chain<double>& forwards = paths.plans[k].chain;
-      lanes.push_back(&chains.emplace_back(right == Right::keep ? forwards.reversed() : forwards));
-    }
-    chain = interleave(lanes);
-    Matrix<Lanes> edges(chain.size(), chain.size(), Lanes(0));
-    for (std::size_t lane = 0; lane < members.size(); ++lane) {
-      const Steps& path = paths.steps[members[lane]];
-      set_lane(edges, lane, edge_weights(chains[lane], chains[lane], inner_products(path, path)));
-    }
-    solve_own(own, chain, edges, right, Control{1});
-  }
-};
-
 struct LaneWorker {
-  LaneGroup row;
+  PathGroup<Lanes> row;
   Table<Lanes> between;
 };
 
@@ -77,7 +31,7 @@ Matrix<Estimate> gram_in_lanes(std::span<const Steps> xs, std::span<const Steps>
   const RankedPaths columns = symmetric ? rows : RankedPaths(ys, tolerance);
   Matrix<Estimate> result(xs.size(), ys.size());
   std::vector<LaneWorker> workers(worker_count(control));
-  std::vector<LaneGroup> groups(groups_at_a_time);
+  std::vector<PathGroup<Lanes>> groups(groups_at_a_time);
 
   // A symmetric matrix takes each entry from the pair whose row ranks no higher than its column.
   constexpr std::size_t block = groups_at_a_time * Lanes::count;
@@ -90,29 +44,21 @@ Matrix<Estimate> gram_in_lanes(std::span<const Steps> xs, std::span<const Steps>
     const std::size_t group_count = (end - begin + Lanes::count - 1) / Lanes::count;
     const auto first_rank = [&](std::size_t g) { return std::min(begin + g * Lanes::count, end); };
     parallel_for(group_count, {control.threads}, [&](std::size_t g, unsigned /*worker*/) {
-      groups[g].members.assign(columns.by_rank.data() + first_rank(g),
-                               columns.by_rank.data() + first_rank(g + 1));
-      groups[g].solve(columns, Right::keep);
+      groups[g].solve(columns, first_rank(g), first_rank(g + 1), Role::column, Right::keep, {1});
     });
 
     const auto solve_row = [&](std::size_t rank, unsigned worker) {
       auto& [row, between] = workers[worker];
       const std::size_t i = rows.by_rank[rank];
-      row.members.assign(Lanes::count, i);
-      row.solve(rows, Right::discard);
+      row.solve(rows, rank, rank + 1, Role::row, Right::discard, {1});
       for (std::size_t g = symmetric && rank > begin ? (rank - begin) / Lanes::count : 0;
            g < group_count; ++g) {
-        const LaneGroup& group = groups[g];
-        Matrix<Lanes> edges(group.chain.size(), row.chain.size(), Lanes(0));
-        for (std::size_t lane = 0; lane < group.members.size(); ++lane) {
-          set_lane(edges, lane,
-                   edge_weights(row.chains[0], group.chains[lane],
-                                inner_products(xs[i], ys[group.members[lane]])));
-        }
+        const PathGroup<Lanes>& group = groups[g];
+        const Matrix<Lanes> edges = group.edges_from(row);
         const Lanes kernels = solve_between<Lanes>(between, {row.chain, group.chain, edges},
                                                    row.own, group.own, Control{1});
         for (std::size_t lane = 0; lane < group.members.size(); ++lane) {
-          const std::size_t j = group.members[lane];
+          const std::size_t j = group.members[lane].index;
           const Estimate entry = with_error(kernels.values[lane], rows.plans[i], columns.plans[j]);
           if (!symmetric) {
             result(i, j) = entry;

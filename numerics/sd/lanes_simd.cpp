@@ -1,5 +1,5 @@
 #include "freesig/core/error.hpp"
-#include "freesig/numerics/sd/lanes.hpp"
+#include "freesig/numerics/sd/adjoint.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "freesig/numerics/sd/lanes_simd.cpp"
@@ -57,13 +57,27 @@ struct LanesProduct {
 
 bool has_lanes() { return lanes_fit_registers; }
 
-HWY_FLATTEN void lanes_column([[maybe_unused]] const sd::Column<sd::Lanes>& column,
-                              [[maybe_unused]] const sd::DiagramRule<sd::Lanes>& rule) {
+/// Compiles `body`, which takes the product, only where lanes pay.
+template <class Body>
+HWY_INLINE void with_lanes([[maybe_unused]] const Body& body) {
   if constexpr (lanes_fit_registers) {
-    sd::solve_column<LanesProduct>(column, rule);
+    body(LanesProduct());
   } else {
     throw Error("this processor has no vectors of eight doubles");
   }
+}
+
+HWY_FLATTEN void lanes_column(const sd::Column<sd::Lanes>& column,
+                              const sd::DiagramRule<sd::Lanes>& rule) {
+  with_lanes([&]<class Product>(Product) { sd::solve_column<Product>(column, rule); });
+}
+
+HWY_FLATTEN void lanes_detour(const sd::Detour<sd::Lanes>& detour, std::size_t column_panel) {
+  with_lanes([&]<class Product>(Product) { sd::add_detour_by<Product>(detour, column_panel); });
+}
+
+HWY_FLATTEN void lanes_traces(const sd::Circle<sd::Lanes>& circle, std::size_t panel) {
+  with_lanes([&](auto) { sd::fill_traces(circle, panel); });
 }
 
 }  // namespace freesig::HWY_NAMESPACE
@@ -74,11 +88,21 @@ namespace freesig {
 
 HWY_EXPORT(has_lanes);
 HWY_EXPORT(lanes_column);
+HWY_EXPORT(lanes_detour);
+HWY_EXPORT(lanes_traces);
 
 bool sd::lanes_available() { return HWY_DYNAMIC_DISPATCH(has_lanes)(); }
 
 void sd::solve_diagram_column(const Column<Lanes>& column, const DiagramRule<Lanes>& rule) {
   HWY_DYNAMIC_DISPATCH(lanes_column)(column, rule);
+}
+
+void sd::add_detour(const Detour<Lanes>& detour, std::size_t column_panel) {
+  HWY_DYNAMIC_DISPATCH(lanes_detour)(detour, column_panel);
+}
+
+void sd::trace_panel(const Circle<Lanes>& circle, std::size_t panel) {
+  HWY_DYNAMIC_DISPATCH(lanes_traces)(circle, panel);
 }
 
 }  // namespace freesig

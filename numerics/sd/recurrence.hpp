@@ -19,22 +19,22 @@ void solve_diagram_column(const Column<Value>& column, const DiagramRule<Value>&
 }
 
 template <class Value>
+ColumnSolver<Value> column_solver(const DiagramRule<Value>& rule) {
+  return [&rule](const Column<Value>& column) { solve_diagram_column(column, rule); };
+}
+
+template <class Value>
 void solve_own(Table<Value>& table, const Chain<Value>& chain, const Matrix<Value>& edges,
                Right right, const Control& control) {
-  const DiagramRule<Value> rule{chain, chain, edges};
-  table.solve_triangle(
-      chain.partition(), right,
-      [&](const Column<Value>& column) { solve_diagram_column(column, rule); }, control);
+  table.solve_triangle(chain.partition(), right,
+                       column_solver(DiagramRule<Value>{chain, chain, edges}), control);
 }
 
 /// Returns the kernel of the two chains, one after the other.
 template <class Value>
 Value solve_between(Table<Value>& table, const DiagramRule<Value>& rule, const Table<Value>& before,
-                    const Table<Value>& after, const Control& control,
-                    Shape shape = Shape::rectangle) {
-  table.solve_rectangle(
-      shape, before, after,
-      [&](const Column<Value>& column) { solve_diagram_column(column, rule); }, control);
+                    const Table<Value>& after, const Control& control) {
+  table.solve_rectangle(before, after, Value(1), Right::discard, column_solver(rule), control);
   return table.carry().front();
 }
 

@@ -7,8 +7,8 @@
 #include "freesig/core/matrix.hpp"
 #include "freesig/core/parallel.hpp"
 #include "freesig/core/rational.hpp"
+#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/estimate.hpp"
-#include "freesig/numerics/sensitivity.hpp"
 #include "freesig/numerics/steps.hpp"
 
 /// The Schwinger-Dyson kernel by the diagram recurrence; see docs/methods-sd.md.
@@ -27,8 +27,8 @@ namespace freesig::sd {
 [[nodiscard]] double predicted_seconds(std::span<const Steps> xs, std::span<const Steps> ys,
                                        double tolerance);
 
-[[nodiscard]] Sensitivity sensitivity(const Steps& x, const Steps& y, double tolerance,
-                                      const Control& control = {});
+[[nodiscard]] GramDerivative differentiate(const WeightedGram& gram, double tolerance,
+                                           const Control& control = {});
 
 /// A ball that holds the kernel, of radius at most 2^-accuracy_bits.
 [[nodiscard]] Ball enclose(const ExactSteps& x, const ExactSteps& y, long accuracy_bits,

@@ -100,13 +100,17 @@ FREESIG_INLINE void solve_column(const Column<Value>& column, const Rule& rule) 
 
   for (std::size_t panel = triangle ? column.panel + 1 : rows.panels(); panel-- > last;) {
     const bool diagonal = triangle && panel == column.panel;
-    if (!diagonal && !column.pipeline.wait(panel, column.panel)) {
+    if (!diagonal && !column.front.await(column.panel, rows.panels() - panel)) {
       return;
     }
     const std::size_t height = table.height(panel);
     const std::size_t below = rows.end(panel);
     const Block<Value> sums{column.sums, height};
-    std::fill_n(sums.data, height * width, Value(0));
+    if (table.shape() == Shape::wrap) {
+      std::copy_n(table.left(panel, side), height * width, sums.data);
+    } else {
+      std::fill_n(sums.data, height * width, Value(0));
+    }
     if (!diagonal) {
       Product::add(rows.size(panel), width, (triangle ? side : rows.states()) - below,
                    Block<Value>{table.before().left(panel, below), height},
@@ -119,7 +123,7 @@ FREESIG_INLINE void solve_column(const Column<Value>& column, const Rule& rule) 
           sums);
     }
     solve_tile<Product>(column, panel, rule);
-    column.pipeline.finish(panel, column.panel);
+    column.front.publish(column.panel, rows.panels() - panel);
   }
 }
 

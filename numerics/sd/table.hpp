@@ -1,46 +1,20 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <thread>
 #include <utility>
 #include <vector>
 
 #include "freesig/core/parallel.hpp"
 #include "freesig/numerics/sd/buffer.hpp"
 #include "freesig/numerics/sd/partition.hpp"
+#include "freesig/numerics/wavefront.hpp"
 
 // The storage and schedule of every recurrence here. Each has two block-triangular tables, a left
 // X and a right Z, and its cell (i, j) needs the sum of X_ik Z_kj over the vertices k in between.
 namespace freesig::sd {
-
-/// Lets a column of tiles run one tile behind the column before it.
-class Pipeline {
- public:
-  explicit Pipeline(std::size_t row_panels) : finished_(row_panels) {}
-
-  /// False if the column before has failed, and so will never finish that tile.
-  [[nodiscard]] bool wait(std::size_t row_panel, std::size_t column_panel) const {
-    while (finished_[row_panel].load(std::memory_order_acquire) < column_panel) {
-      if (failed_) {
-        return false;
-      }
-      std::this_thread::yield();
-    }
-    return true;
-  }
-  void finish(std::size_t row_panel, std::size_t column_panel) {
-    finished_[row_panel].store(column_panel + 1, std::memory_order_release);
-  }
-  void fail() { failed_ = true; }
-
- private:
-  std::vector<std::atomic<std::size_t>> finished_;
-  std::atomic<bool> failed_ = false;
-};
 
 template <class Value>
 inline constexpr std::size_t row_padding = 1;
@@ -57,8 +31,8 @@ struct Column {
   std::size_t panel;
   Value* right;  // this column of Z, column-major
   std::size_t right_stride;
-  Value* sums;  // scratch for one tile
-  Pipeline& pipeline;
+  Value* sums;       // scratch for one tile
+  Wavefront& front;  // counts the tiles that each column has solved or lacks
 };
 
 template <class Value>
@@ -68,7 +42,8 @@ using ColumnSolver = std::function<void(const Column<Value>&)>;
 enum class Right : std::uint8_t { discard, keep };
 
 /// A triangle holds the cells within one row of vertices. A rectangle holds those between two such
-/// rows. A wrap is the part of a row's rectangle against itself that spans at most one full turn.
+/// rows. A wrap holds those that leave a row at its end and come back at its start, for at most one
+/// full turn.
 enum class Shape : std::uint8_t { triangle, rectangle, wrap };
 
 /// The partitions and triangles given to a table must outlive it. Its memory is reused.
@@ -85,18 +60,30 @@ class Table {
     for (std::size_t vertex = 1; vertex <= partition.vertices(); ++vertex) {
       carry_[partition.offset(vertex) - 1] = Value(1);
     }
+    lay_out_left();
     run(right, sums_per_state, solve, control);
   }
 
-  /// `before` is the rows' triangle and `after` the columns', which must have kept its Z.
-  void solve_rectangle(Shape shape, const Table& before, const Table& after,
+  /// `before` is the rows' triangle and `after` the columns', which must have kept its Z. Every
+  /// entry comes out multiplied by `weight`.
+  void solve_rectangle(const Table& before, const Table& after, const Value& weight, Right right,
                        const ColumnSolver<Value>& solve, const Control& control) {
-    shape_ = shape;
-    rows_ = before.rows_;
-    columns_ = after.columns_;
-    before_ = &before;
-    after_ = &after;
+    stand_between(Shape::rectangle, before, after);
     carry_ = before.carry_;
+    for (Value& entry : carry_) {
+      entry *= weight;
+    }
+    run(right, 1, solve, control);
+  }
+
+  /// Clears X and the carry, which then gather what the wrap's cells receive from outside their
+  /// row of vertices. `own` is that row's triangle, with its Z.
+  void start_wrap(const Table& own) {
+    stand_between(Shape::wrap, own, own);
+    std::fill_n(left_.data(), left_offsets_.back(), Value(0));
+    carry_.assign(rows_->states(), Value(0));
+  }
+  void solve_wrap(const ColumnSolver<Value>& solve, const Control& control) {
     run(Right::discard, 1, solve, control);
   }
 
@@ -141,16 +128,30 @@ class Table {
     return shape_ == Shape::wrap ? rows_->end(row_panel) : columns_->states();
   }
 
-  void run(Right right, std::size_t sums_per_state, const ColumnSolver<Value>& solve,
-           const Control& control) {
-    std::size_t tallest = 0;
+  void stand_between(Shape shape, const Table& before, const Table& after) {
+    shape_ = shape;
+    rows_ = before.rows_;
+    columns_ = after.columns_;
+    before_ = &before;
+    after_ = &after;
+    lay_out_left();
+  }
+
+  void lay_out_left() {
     left_offsets_.assign(1, 0);
     for (std::size_t panel = 0; panel < rows_->panels(); ++panel) {
-      tallest = std::max(tallest, height(panel));
       left_offsets_.push_back(left_offsets_.back() +
                               height(panel) * (last_column(panel) - first_column(panel)));
     }
     left_.reserve(left_offsets_.back());
+  }
+
+  void run(Right right, std::size_t sums_per_state, const ColumnSolver<Value>& solve,
+           const Control& control) {
+    std::size_t tallest = 0;
+    for (std::size_t panel = 0; panel < rows_->panels(); ++panel) {
+      tallest = std::max(tallest, height(panel));
+    }
     std::size_t widest = 0;
     right_offsets_.assign(1, 0);
     for (std::size_t panel = 0; panel < columns_->panels(); ++panel) {
@@ -161,18 +162,12 @@ class Table {
     const bool kept = right == Right::keep;
     right_.reserve(kept ? right_offsets_.back() : 0);
 
-    Pipeline pipeline(rows_->panels());
     scratch_.resize(std::max<std::size_t>(scratch_.size(), worker_count(control)));
-    parallel_for(columns_->panels(), control, [&](std::size_t panel, unsigned worker) {
-      try {
-        Value* sums =
-            scratch_[worker].reserve(widest * (tallest + (kept ? 0 : rows_->states() + 1)));
-        Value* z = kept ? this->right(panel) : sums + widest * tallest;
-        solve({*this, panel, z, right_stride(panel), sums, pipeline});
-      } catch (...) {
-        pipeline.fail();
-        throw;
-      }
+    Wavefront front(columns_->panels());
+    front.run(control, [&](std::size_t panel, unsigned worker) {
+      Value* sums = scratch_[worker].reserve(widest * (tallest + (kept ? 0 : rows_->states() + 1)));
+      Value* z = kept ? this->right(panel) : sums + widest * tallest;
+      solve({*this, panel, z, right_stride(panel), sums, front});
     });
   }
 

@@ -1,15 +1,19 @@
 #include "freesig/numerics/sig/band.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
-#include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
+#include "freesig/core/parallel.hpp"
+#include "freesig/numerics/derivative.hpp"
 
 namespace freesig::sig {
 namespace {
 
-Matrix<double> by_steps(const CutPath& path, const Matrix<double>& by_pieces) {
+Matrix<double> by_steps(const CutPath& path, Matrix<double> by_pieces) {
+  if (path.size() == path.steps->size()) {
+    return by_pieces;
+  }
   Matrix<double> sums(path.steps->size(), by_pieces.columns());
   for (std::size_t k = 0; k < path.size(); ++k) {
     for (std::size_t c = 0; c < sums.columns(); ++c) {
@@ -27,33 +31,33 @@ void add_lane(const Lanes* from, std::size_t count, std::size_t lane, double* to
 
 }  // namespace
 
-Derivatives::Derivatives(const PathPair& pair) : pair_(pair) {
+PairSums::PairSums(const PathPair& pair, unsigned threads) : pair_(pair) {
   const Steps& x = *pair.x->steps;
+  const Steps& y = *pair.y->steps;
   if (is_packed(x)) {
-    sums_.x = Matrix<double>(pair.x->size(), x.channels());
-    sums_.y = Matrix<double>(pair.y->size(), x.channels());
-  } else {
-    sums_.xy = Matrix<double>(x.size(), pair.y->steps->size());
+    by_x_ = Matrix<double>(pair.x->size(), x.channels());
+    by_y_ = Matrix<double>(pair.y->size(), x.channels());
+    return;
   }
+  require_memory(2 * static_cast<double>(x.size()) * static_cast<double>(y.size()) * sizeof(double),
+                 "the gradient", "shorten the paths");
+  by_x_ = zero_derivative(x);
+  by_y_ = zero_derivative(y);
+  by_products_ = Matrix<double>(x.size(), y.size());
+  double* const products = products_.reserve(x.size() * y.size());
+  constexpr std::size_t rows = 256;
+  parallel_for(divide_up(x.size(), rows), {threads}, [&](std::size_t part, unsigned /*worker*/) {
+    inner_products(x, part * rows, std::min(x.size(), (part + 1) * rows), y,
+                   products + part * rows * y.size(), y.size());
+  });
 }
 
-Sensitivity Derivatives::finish(const Estimate& kernel) && {
-  sums_.kernel = kernel;
+PairDerivative PairSums::finish(const Estimate& kernel) && {
   if (is_packed(*pair_.x->steps)) {
-    sums_.x = by_steps(*pair_.x, sums_.x);
-    sums_.y = by_steps(*pair_.y, sums_.y);
+    return {kernel, by_steps(*pair_.x, std::move(by_x_)), by_steps(*pair_.y, std::move(by_y_))};
   }
-  return std::move(sums_);
-}
-
-void KeptEdges::reserve(std::size_t bands, std::size_t tiles, std::size_t rows,
-                        std::size_t degree) {
-  tiles_ = tiles;
-  per_tile_ = rows * (degree + 1) + tile_columns * degree;
-  // The derivatives by the inner products may take up to as much again.
-  require_memory(2 * static_cast<double>(bands * tiles * per_tile_ * sizeof(Lanes)), "the gradient",
-                 "shorten the paths");
-  edges_.reserve(bands * tiles * per_tile_);
+  add_pull(*pair_.x->steps, *pair_.y->steps, by_products_, by_x_, by_y_);
+  return {kernel, std::move(by_x_), std::move(by_y_)};
 }
 
 void Band::assign(const LaneJobs& jobs, std::size_t degree, Direction direction) {
@@ -93,7 +97,7 @@ Band::Range Band::columns_of(std::size_t lane, std::size_t tile) const {
 }
 
 template <class Visit>
-void Band::for_each_cell(std::size_t lane, std::size_t tile, const Visit& visit) {
+void Band::for_each_cell(std::size_t lane, std::size_t tile, TileCells& cells, const Visit& visit) {
   const auto [x, y] = jobs_[lane].pair;
   const Range rows = rows_of(lane);
   const Range columns = columns_of(lane, tile);
@@ -106,7 +110,7 @@ void Band::for_each_cell(std::size_t lane, std::size_t tile, const Visit& visit)
 #pragma GCC unroll 8
     for (std::size_t j = 0; j < tile_columns; ++j) {
       if (j < columns.count) {
-        visit(cells_[i * tile_columns + j][lane], of_x.step, of_y[j].step,
+        visit(cells[i * tile_columns + j][lane], of_x.step, of_y[j].step,
               of_x.fraction * of_y[j].fraction);
       }
     }
@@ -116,9 +120,9 @@ void Band::for_each_cell(std::size_t lane, std::size_t tile, const Visit& visit)
 void Band::start(std::size_t first_row, std::size_t rows) {
   first_row_ = first_row;
   rows_ = rows;
-  std::fill_n(left_.begin(), rows * (degree_ + 1), Lanes{});
+  std::fill_n(left_.begin(), rows * degree_, Lanes{});
   for (std::size_t i = 0; i < rows; ++i) {
-    left_[i * (degree_ + 1)].fill(1);
+    left_[i * degree_].fill(1);
   }
   x_.assign(rows * channels_, {});
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
@@ -126,13 +130,17 @@ void Band::start(std::size_t first_row, std::size_t rows) {
     const auto [first, count] = rows_of(lane);
     if (count != 0 && channels_ != 0) {
       pack(*x, first, count, lane, x_.data());
+    } else if (count != 0 && jobs_[lane].sums != nullptr) {
+      step_products_[lane].first_step = 0;
+      step_products_[lane].rows = jobs_[lane].sums->products_.data();
     } else if (count != 0) {
       const auto [low, high] =
           std::minmax(piece(*x, first).step, piece(*x, first + count - 1).step);
       const std::size_t stride = y->steps->size();
+      double* const products = step_products_[lane].own_rows.reserve((high - low + 1) * stride);
+      inner_products(*x->steps, low, high + 1, *y->steps, products, stride);
       step_products_[lane].first_step = low;
-      inner_products(*x->steps, low, high + 1, *y->steps,
-                     step_products_[lane].rows.reserve((high - low + 1) * stride), stride);
+      step_products_[lane].rows = products;
     }
   }
 }
@@ -148,22 +156,26 @@ void Band::pack(const CutPath& path, std::size_t first, std::size_t count, std::
   }
 }
 
-TileEdges Band::load(std::size_t tile, Lanes* left, Lanes* below) {
+void Band::load(std::size_t tile, TileCells& cells) {
   if (channels_ != 0) {
-    multiply_tile(x_.data(), rows_, &y_[tile * tile_columns * channels_], channels_, cells_);
-  } else {
-    std::fill_n(cells_.begin(), rows_ * tile_columns, Lanes{});
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      if (rows_of(lane).count != 0) {
-        const double* products = step_products_[lane].rows.data();
-        const std::size_t first = step_products_[lane].first_step;
-        const std::size_t stride = jobs_[lane].pair.y->steps->size();
-        for_each_cell(lane, tile, [=](double& cell, std::size_t i, std::size_t j, double share) {
-          cell = products[(i - first) * stride + j] * share;
-        });
-      }
+    multiply_tile(x_.data(), rows_, &y_[tile * tile_columns * channels_], channels_, cells);
+    return;
+  }
+  std::fill_n(cells.begin(), rows_ * tile_columns, Lanes{});
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    if (rows_of(lane).count != 0) {
+      const double* products = step_products_[lane].rows;
+      const std::size_t first = step_products_[lane].first_step;
+      const std::size_t stride = jobs_[lane].pair.y->steps->size();
+      for_each_cell(lane, tile, cells,
+                    [=](double& cell, std::size_t i, std::size_t j, double share) {
+                      cell = products[(i - first) * stride + j] * share;
+                    });
     }
   }
+}
+
+TileEdges Band::edges(std::size_t tile, Lanes* left, Lanes* below) const {
   return {.degree = degree_,
           .rows = rows_,
           .columns = std::min(tile_columns, columns_ - tile * tile_columns),
@@ -171,12 +183,9 @@ TileEdges Band::load(std::size_t tile, Lanes* left, Lanes* below) {
           .below = below};
 }
 
-void Band::cross(std::size_t tile, Lanes* below, const EachLane<Peaks>& peaks, Lanes* kept) {
-  if (kept != nullptr) {
-    std::copy_n(below, tile_columns * degree_,
-                std::copy_n(left_.data(), rows_ * (degree_ + 1), kept));
-  }
-  cross_tile(load(tile, left_.data(), below), cells_, highest_);
+void Band::cross(std::size_t tile, Lanes* below, const EachLane<Peaks>& peaks) {
+  load(tile, cells_);
+  cross_tile(edges(tile, left_.data(), below), cells_, highest_);
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
     if (const LaneJob& job = jobs_[lane]; peaks[lane] != nullptr && tile >= job.delay) {
       peaks[lane]->observe(cells_, lane, first_row_ + job.row_offset, rows_,
@@ -185,65 +194,60 @@ void Band::cross(std::size_t tile, Lanes* below, const EachLane<Peaks>& peaks, L
   }
 }
 
+Lanes* Band::keep_edge(Lanes* kept) const {
+  return std::copy_n(left_.data(), rows_ * degree_, kept);
+}
+
 void Band::start_back(std::size_t first_row, std::size_t rows) {
   start(first_row, rows);
   by_x_.assign(rows * channels_, {});
   by_y_.reserve(tile_columns * channels_);
-  tape_.reserve(rows * tile_columns * (2 * degree_ + 1));
-  // The edge now holds derivatives, and the kernel is read from a path's last row alone.
-  std::fill_n(left_.begin(), rows * (degree_ + 1), Lanes{});
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    if (const auto [first, count] = rows_of(lane);
-        count != 0 && first + count == jobs_[lane].pair.x->size()) {
-      for (std::size_t a = 0; a <= degree_; ++a) {
-        left_[(count - 1) * (degree_ + 1) + a][lane] = inverse_factorials[a];
-      }
-    }
-  }
+  const std::size_t run = std::min(tiles(), tiles_in_a_run);
+  recorded_cells_.reserve(run);
+  tape_.reserve(run * tape_size(rows, degree_));
+  std::fill_n(right_.reserve(rows * degree_), rows * degree_, Lanes{});
 }
 
-void Band::recross(std::size_t tile, Lanes* up, const EachLane<Derivatives>& derivatives,
-                   Lanes* kept) {
-  recross_tile(load(tile, kept, kept + rows_ * (degree_ + 1)), cells_, left_.data(), up,
-               tape_.data());
+const Lanes* Band::resume(const Lanes* kept) {
+  std::copy_n(kept, rows_ * degree_, left_.data());
+  return kept + rows_ * degree_;
+}
+
+void Band::record(std::size_t tile, Lanes* below) {
+  TileCells& cells = recorded_cells_.data()[tile % tiles_in_a_run];
+  load(tile, cells);
+  record_tile(edges(tile, left_.data(), below), cells, tape(tile));
+}
+
+void Band::recross(std::size_t tile, Lanes* up) {
+  TileCells& cells = recorded_cells_.data()[tile % tiles_in_a_run];
+  recross_tile(edges(tile, right_.data(), up), cells, tape(tile));
   if (channels_ != 0) {
-    add_by_increments(tile, derivatives);
+    add_by_increments(tile, cells);
     return;
   }
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
     if (rows_of(lane).count != 0) {
-      Matrix<double>& sums = derivatives[lane]->sums_.xy;
-      for_each_cell(lane, tile, [&](double cell, std::size_t i, std::size_t j, double share) {
-        sums(i, j) += cell * share;
-      });
+      Matrix<double>& sums = jobs_[lane].sums->by_products_;
+      for_each_cell(lane, tile, cells,
+                    [&](double cell, std::size_t i, std::size_t j, double share) {
+                      sums(i, j) += cell * share;
+                    });
     }
   }
 }
 
-void Band::add_by_increments(std::size_t tile, const EachLane<Derivatives>& derivatives) {
-  pull_tile(x_.data(), rows_, &y_[tile * tile_columns * channels_], channels_, cells_, by_x_.data(),
-            by_y_.data());
+void Band::add_by_increments(std::size_t tile, const TileCells& by_products) {
+  pull_tile(x_.data(), rows_, &y_[tile * tile_columns * channels_], channels_, by_products,
+            by_x_.data(), by_y_.data());
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
     if (const auto [first, count] = columns_of(lane, tile); count != 0) {
-      add_lane(by_y_.data(), count * channels_, lane, &derivatives[lane]->sums_.y(first, 0));
+      add_lane(by_y_.data(), count * channels_, lane, &jobs_[lane].sums->by_y_(first, 0));
     }
     if (const auto [first, count] = rows_of(lane); count != 0 && tile == 0) {
-      add_lane(by_x_.data(), count * channels_, lane, &derivatives[lane]->sums_.x(first, 0));
+      add_lane(by_x_.data(), count * channels_, lane, &jobs_[lane].sums->by_x_(first, 0));
     }
   }
-}
-
-double Band::value(std::size_t lane, std::size_t row) const {
-  double sum = 0;
-  for (std::size_t a = degree_ + 1; a-- > 0;) {
-    sum += left_[row * (degree_ + 1) + a][lane] * inverse_factorials[a];
-  }
-  if (!std::isfinite(sum)) {
-    throw LimitError(
-        "the signature kernel overflows a double; scale the paths down, or ask for certified "
-        "digits");
-  }
-  return sum;
 }
 
 }  // namespace freesig::sig

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "freesig/numerics/sd/buffer.hpp"
-#include "freesig/numerics/sensitivity.hpp"
 #include "freesig/numerics/sig/peaks.hpp"
 #include "freesig/numerics/sig/plan.hpp"
 #include "freesig/numerics/sig/tile.hpp"
@@ -14,6 +13,8 @@ namespace freesig::sig {
 
 inline std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
+class PairSums;
+
 /// What one lane works on. An idle lane has no paths.
 struct LaneJob {
   PathPair pair{};
@@ -21,6 +22,8 @@ struct LaneJob {
   std::size_t row_offset = 0;
   /// The number of tiles by which the lane lags.
   std::size_t delay = 0;
+  /// Where the adjoint adds up, if there is to be one.
+  PairSums* sums = nullptr;
 };
 
 using LaneJobs = std::array<LaneJob, lane_count>;
@@ -29,33 +32,31 @@ using LaneJobs = std::array<LaneJob, lane_count>;
 /// inner_products for its rows.
 inline bool is_packed(const Steps& steps) { return steps.is_linear() && steps.channels() <= 48; }
 
+struct PairDerivative {
+  Estimate kernel;
+  Matrix<double> x;
+  Matrix<double> y;
+};
+
 /// Where a pair's derivatives add up: by the increments of its pieces if it is packed, and
-/// otherwise by the inner products of its steps.
-class Derivatives {
+/// otherwise by the inner products of its steps, which it then holds for all the sweeps.
+class PairSums {
  public:
-  explicit Derivatives(const PathPair& pair);
-  [[nodiscard]] Sensitivity finish(const Estimate& kernel) &&;
+  PairSums(const PathPair& pair, unsigned threads);
+  [[nodiscard]] PairDerivative finish(const Estimate& kernel) &&;
 
  private:
   friend class Band;
 
   PathPair pair_;
-  Sensitivity sums_;
+  Matrix<double> by_x_;
+  Matrix<double> by_y_;
+  sd::Buffer<double> products_;
+  Matrix<double> by_products_;
 };
 
-/// The incoming edges of every tile, about two doubles a cell, from which the adjoint starts again.
-class KeptEdges {
- public:
-  void reserve(std::size_t bands, std::size_t tiles, std::size_t rows, std::size_t degree);
-  [[nodiscard]] Lanes* at(std::size_t band, std::size_t tile) const {
-    return edges_.data() + (band * tiles_ + tile) * per_tile_;
-  }
-
- private:
-  sd::Buffer<Lanes> edges_;
-  std::size_t tiles_ = 0;
-  std::size_t per_tile_ = 0;
-};
+/// The adjoint solves this many tiles again, from kept edges, and then goes back across them.
+inline constexpr std::size_t tiles_in_a_run = 4;
 
 template <class T>
 using EachLane = std::array<T*, lane_count>;
@@ -67,20 +68,22 @@ class Band {
   void assign(const LaneJobs& jobs, std::size_t degree, Direction direction);
   /// Moves to the left end of `rows` rows.
   void start(std::size_t first_row, std::size_t rows);
-  /// Crosses a tile. Its incoming edges go to `kept`, and each lane's corners to its `peaks`,
-  /// where those are not null.
-  void cross(std::size_t tile, Lanes* below, const EachLane<Peaks>& peaks, Lanes* kept);
+  /// Crosses a tile. Each lane's corners go to its `peaks`, where that is not null.
+  void cross(std::size_t tile, Lanes* below, const EachLane<Peaks>& peaks);
+  /// Copies out the moving edge, which is `degree` values a row, and returns the copy's end.
+  Lanes* keep_edge(Lanes* kept) const;
 
   /// Moves to the right end of the rows, for the adjoint.
   void start_back(std::size_t first_row, std::size_t rows);
-  /// Moves back across a tile, and uses up its kept edges. The tile 0 ends the band.
-  void recross(std::size_t tile, Lanes* up, const EachLane<Derivatives>& derivatives, Lanes* kept);
+  /// Takes up a kept edge, to record the run of tiles that follows it, and returns that edge's end.
+  const Lanes* resume(const Lanes* kept);
+  void record(std::size_t tile, Lanes* below);
+  /// Moves back across a tile of the recorded run. The tile 0 ends the band.
+  void recross(std::size_t tile, Lanes* up);
 
   [[nodiscard]] std::size_t tiles() const { return divide_up(columns_, tile_columns); }
   /// The largest kernel of two prefixes that a lane has met since assign().
   [[nodiscard]] double highest(std::size_t lane) const { return highest_[lane]; }
-  /// The kernel of all y with x up to the end of this row of the band. Throws if it overflowed.
-  [[nodiscard]] double value(std::size_t lane, std::size_t row) const;
 
  private:
   [[nodiscard]] const Piece& piece(const CutPath& path, std::size_t k) const {
@@ -88,8 +91,12 @@ class Band {
   }
   void pack(const CutPath& path, std::size_t first, std::size_t count, std::size_t lane,
             Lanes* to) const;
-  TileEdges load(std::size_t tile, Lanes* left, Lanes* below);
-  void add_by_increments(std::size_t tile, const EachLane<Derivatives>& derivatives);
+  void load(std::size_t tile, TileCells& cells);
+  TileEdges edges(std::size_t tile, Lanes* left, Lanes* below) const;
+  [[nodiscard]] Lanes* tape(std::size_t tile) const {
+    return tape_.data() + tile % tiles_in_a_run * tape_size(rows_, degree_);
+  }
+  void add_by_increments(std::size_t tile, const TileCells& by_products);
 
   /// The pieces of a lane's paths that fall in the band, or in a tile.
   struct Range {
@@ -100,16 +107,17 @@ class Band {
   [[nodiscard]] Range columns_of(std::size_t lane, std::size_t tile) const;
   /// Calls visit(cell, step of x, step of y, share of their inner product) on a lane of the tile.
   template <class Visit>
-  void for_each_cell(std::size_t lane, std::size_t tile, const Visit& visit);
+  void for_each_cell(std::size_t lane, std::size_t tile, TileCells& cells, const Visit& visit);
 
   /// The inner products of the steps of x from `first_step` on, with all those of y.
   struct StepProducts {
     std::size_t first_step = 0;
-    sd::Buffer<double> rows;
+    const double* rows = nullptr;
+    sd::Buffer<double> own_rows;
   };
 
   TileCells cells_;
-  std::array<Lanes, tile_rows*(top_degree + 1)> left_;
+  std::array<Lanes, tile_rows * top_degree> left_;
   Lanes highest_;
   LaneJobs jobs_;
   Direction direction_ = Direction::forward;
@@ -123,6 +131,8 @@ class Band {
   std::array<StepProducts, lane_count> step_products_;
   std::vector<Lanes> by_x_;
   sd::Buffer<Lanes> by_y_;
+  sd::Buffer<Lanes> right_;
+  sd::Buffer<TileCells> recorded_cells_;
   sd::Buffer<Lanes> tape_;
 };
 

@@ -38,22 +38,30 @@ struct CellScratch {
   T* from_left;     // what `left` adds to below[b], before the factor g^b
 };
 
-/// Fills the scratch from a cell's incoming edges. `Algebra` supplies `dot`, which sets its first
-/// argument to a strided dot product, and `add_dot`, which adds one to it.
+/// Fills the scratch's two arrays of powers, from the first to the `top`.
+template <class T, class Weight>
+FREESIG_INLINE void raise(const T& g, std::size_t top, const Weight* inverse_factorial,
+                          const CellScratch<T>& scratch) {
+  scratch.power[1] = g;
+  scratch.scaled_power[1] = g;
+  FREESIG_UNROLL
+  for (std::size_t k = 2; k <= top; ++k) {
+    scratch.power[k] = scratch.power[k / 2] * scratch.power[k - k / 2];
+    scratch.scaled_power[k] = scratch.power[k] * inverse_factorial[k];
+  }
+}
+
+/// Crosses one cell: left[0..p] becomes its right edge, and below[1..q] its top edge. below[0] is
+/// not used, and left[p] affects nothing but itself. Both degrees are at least 1. `Algebra`
+/// supplies `dot`, which sets its first argument to a strided dot product, and `add_dot`, which
+/// adds one to it.
 template <class Algebra, class T, class Weight>
-FREESIG_INLINE void prepare_cell(const T& g, std::size_t p, std::size_t q, const T* left,
-                                 const T* below, const Weight* inverse_factorial,
-                                 const CellScratch<T>& scratch) {
+FREESIG_INLINE void cross_cell(const T& g, std::size_t p, std::size_t q, T* left, T* below,
+                               const Weight* inverse_factorial, const CellScratch<T>& scratch) {
   const auto [power, scaled_power, from_below, from_left] = scratch;
   const std::size_t shared = std::min(p, q);
   const std::size_t fed = std::min(p, q - 1);
-  power[1] = g;
-  scaled_power[1] = g;
-  FREESIG_UNROLL
-  for (std::size_t k = 2; k <= shared; ++k) {
-    power[k] = power[k / 2] * power[k - k / 2];
-    scaled_power[k] = power[k] * inverse_factorial[k];
-  }
+  raise(g, shared, inverse_factorial, scratch);
   FREESIG_UNROLL
   for (std::size_t a = 0; a <= fed; ++a) {
     Algebra::dot(from_below[a], below + 1, 1, inverse_factorial + a + 1, 1, q - a);
@@ -62,15 +70,6 @@ FREESIG_INLINE void prepare_cell(const T& g, std::size_t p, std::size_t q, const
   for (std::size_t b = 1; b <= shared; ++b) {
     Algebra::dot(from_left[b], left, 1, inverse_factorial + b, 1, p - b + 1);
   }
-}
-
-/// Crosses one cell: left[0..p] becomes its right edge, and below[1..q] its top edge. below[0] is
-/// not used. Both degrees are at least 1.
-template <class Algebra, class T, class Weight>
-FREESIG_INLINE void cross_cell(const T& g, std::size_t p, std::size_t q, T* left, T* below,
-                               const Weight* inverse_factorial, const CellScratch<T>& scratch) {
-  prepare_cell<Algebra>(g, p, q, left, below, inverse_factorial, scratch);
-  const auto [power, scaled_power, from_below, from_left] = scratch;
   // Downwards, so that each entry is overwritten after its last use.
   FREESIG_UNROLL
   for (std::size_t a = p; a >= 1; --a) {
@@ -85,37 +84,63 @@ FREESIG_INLINE void cross_cell(const T& g, std::size_t p, std::size_t q, T* left
   }
 }
 
-/// The adjoint of cross_cell with p = q. `right` and `up` hold the kernel's derivatives by the
-/// outgoing edges, and become those by the incoming ones. `by_g` becomes the derivative by g.
-template <class Algebra, class T, class Weight>
+/// sum over k from 1 to `count` of k terms[k] / (a + k)!, added to `sum`.
+template <class T>
+FREESIG_INLINE void add_counted(T& sum, const T* terms, std::size_t count, std::size_t a,
+                                const double* inverse_factorial) {
+  FREESIG_UNROLL
+  for (std::size_t k = 1; k <= count; ++k) {
+    sum += terms[k] * (static_cast<double>(k) * inverse_factorial[a + k]);
+  }
+}
+
+/// The adjoint of cross_cell with p = q, for a result that ignores left[p]. right[0..p-1] and
+/// up[1..p] hold its derivatives by the outgoing edges, and become those by the incoming ones,
+/// of which left[0..p-1] and below[1..p-1] are read. `by_g` becomes the derivative by g.
+template <class Algebra, class T>
 FREESIG_INLINE void recross_cell(const T& g, std::size_t p, const T* left, const T* below,
-                                 const Weight* inverse_factorial, const CellScratch<T>& scratch,
+                                 const double* inverse_factorial, const CellScratch<T>& scratch,
                                  T* right, T* up, T& by_g) {
-  prepare_cell<Algebra>(g, p, p, left, below, inverse_factorial, scratch);
-  const auto [power, scaled_power, from_below, from_left] = scratch;
+  raise(g, p - 1, inverse_factorial, scratch);
+  const auto [power, scaled_power, turned_right, turned_up] = scratch;
+  const T straight_up = right[0];
+  // Terms that turn a corner in the cell, each short of one factor g.
+  turned_right[1] = right[1];
+  turned_up[1] = up[1];
   FREESIG_UNROLL
-  for (std::size_t k = 1; k <= p; ++k) {
-    T by_power = up[k] * from_left[k];
-    Algebra::add_dot(by_power, right + k, 1, from_below + k, 1, k < p ? 1 : 0);
-    T by_scaled_power;
-    Algebra::dot(by_scaled_power, right + k, 1, left, 1, p - k + 1);
-    Algebra::add_dot(by_scaled_power, up + k + 1, 1, below + 1, 1, p - k);
-    by_power += by_scaled_power * inverse_factorial[k];
-    by_g = k == 1 ? by_power : by_g + by_power * (power[k - 1] * static_cast<Weight>(k));
-    // From here on, these two hold the derivatives by what they held.
-    from_below[k] = power[k] * right[k];
-    from_left[k] = power[k] * up[k];
+  for (std::size_t k = 2; k <= p; ++k) {
+    turned_up[k] = power[k - 1] * up[k];
+    if (k < p) {
+      turned_right[k] = power[k - 1] * right[k];
+    }
   }
-  from_below[0] = right[0];
+  // Terms that run straight through are multiplied by a cut exp(g shift). Its derivative by g is
+  // itself shifted once more, so by_g finds those sums ready in the next entry of each edge.
   FREESIG_UNROLL
-  for (std::size_t a = 0; a < p; ++a) {
-    Algebra::add_dot(right[a], right + a + 1, 1, scaled_power + 1, 1, p - a);
-    Algebra::add_dot(right[a], from_left + 1, 1, inverse_factorial + a + 1, 1, p - a);
+  for (std::size_t k = 0; k + 1 < p; ++k) {
+    Algebra::add_dot(right[k], right + k + 1, 1, scaled_power + 1, 1, p - 1 - k);
+    Algebra::add_dot(up[k + 1], up + k + 2, 1, scaled_power + 1, 1, p - 1 - k);
+  }
+  by_g = left[0] * (right[1] + up[1]);
+  FREESIG_UNROLL
+  for (std::size_t k = 1; k < p; ++k) {
+    T by_left = k + 1 < p ? right[k + 1] : T{};
+    add_counted(by_left, turned_up, p - k, k, inverse_factorial);
+    T by_below = up[k + 1];
+    add_counted(by_below, turned_right, p - k, k, inverse_factorial);
+    by_g += left[k] * by_left;
+    by_g += below[k] * by_below;
   }
   FREESIG_UNROLL
-  for (std::size_t b = 1; b <= p; ++b) {
-    Algebra::add_dot(up[b], up + b + 1, 1, scaled_power + 1, 1, p - b);
-    Algebra::add_dot(up[b], from_below, 1, inverse_factorial + b, 1, p - b + 1);
+  for (std::size_t k = 0; k < p; ++k) {
+    T turned;
+    Algebra::dot(turned, turned_up + 1, 1, inverse_factorial + k + 1, 1, p - k);
+    right[k] += g * turned;
+    up[k + 1] += straight_up * inverse_factorial[k + 1];
+    if (k + 1 < p) {
+      Algebra::dot(turned, turned_right + 1, 1, inverse_factorial + k + 2, 1, p - 1 - k);
+      up[k + 1] += g * turned;
+    }
   }
 }
 

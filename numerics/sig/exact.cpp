@@ -12,7 +12,7 @@
 #include "freesig/numerics/common_denominator.hpp"
 #include "freesig/numerics/sig/cell.hpp"
 #include "freesig/numerics/sig/solver.hpp"
-#include "freesig/numerics/sig/wavefront.hpp"
+#include "freesig/numerics/wavefront.hpp"
 
 namespace freesig::sig {
 namespace {

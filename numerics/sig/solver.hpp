@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,8 +7,8 @@
 #include "freesig/core/matrix.hpp"
 #include "freesig/core/parallel.hpp"
 #include "freesig/core/rational.hpp"
+#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/estimate.hpp"
-#include "freesig/numerics/sensitivity.hpp"
 #include "freesig/numerics/steps.hpp"
 
 /// The signature kernel <S(x), S(y)>. docs/methods-sig.md derives the recurrence and its errors.
@@ -26,32 +24,8 @@ Matrix<Estimate> gram(std::span<const Steps> xs, std::span<const Steps> ys, doub
                       const Control& control = {}, Accelerator* accelerator = nullptr);
 Matrix<Estimate> gram(std::span<const Steps> xs, double tolerance, const Control& control = {});
 
-/// The kernel and its derivatives, which may have overflowed.
-Sensitivity sensitivity(const Steps& x, const Steps& y, double tolerance,
-                        const Control& control = {});
-
-struct Plan;
-
-/// Sensitivities of many pairs from two collections, which must outlive it. It plans once, and
-/// solves short pairs side by side. Threads may share it.
-class Differentiator {
- public:
-  /// The number of pairs that a call solves best.
-  static constexpr std::size_t group = 8;
-
-  struct Entry {
-    std::size_t x;
-    std::size_t y;
-  };
-
-  Differentiator(std::span<const Steps> xs, std::span<const Steps> ys, double tolerance);
-  /// At most `group` entries.
-  std::vector<Sensitivity> operator()(std::span<const Entry> entries, const Control& control) const;
-
- private:
-  double tolerance_;
-  std::shared_ptr<const Plan> plan_;
-};
+[[nodiscard]] GramDerivative differentiate(const WeightedGram& gram, double tolerance,
+                                           const Control& control = {});
 
 /// A ball round the kernel, of radius at most 2^-accuracy_bits max(1, |K|).
 Ball enclose(const ExactSteps& x, const ExactSteps& y, long accuracy_bits,

@@ -7,7 +7,7 @@
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/dispatch.hpp"
-#include "freesig/numerics/sig/wavefront.hpp"
+#include "freesig/numerics/wavefront.hpp"
 
 namespace freesig::sig {
 namespace {
@@ -41,6 +41,32 @@ void copy_lane(const Lanes* edge, std::size_t count, std::size_t lane, double* t
   std::transform(edge, edge + count, to, [lane](const Lanes& values) { return values[lane]; });
 }
 
+double require_no_overflow(double kernel) {
+  if (!std::isfinite(kernel)) {
+    throw LimitError(
+        "the signature kernel overflows a double; scale the paths down, or ask for certified "
+        "digits");
+  }
+  return kernel;
+}
+
+/// The kernel of all y with x up to a top edge, whose k-th value is entry(k).
+template <class Entry>
+double kernel_at_edge(std::size_t columns, std::size_t degree, const Entry& entry) {
+  double kernel = 1;
+  for (std::size_t j = 0; j < columns; ++j) {
+    double column = 0;
+    for (std::size_t b = degree; b >= 1; --b) {
+      column += entry(j * degree + b - 1) * inverse_factorials[b];
+    }
+    kernel += column;
+  }
+  return require_no_overflow(kernel);
+}
+
+/// The derivative of that kernel by the edge's k-th value.
+double by_top_edge(std::size_t k, std::size_t degree) { return inverse_factorials[k % degree + 1]; }
+
 Estimate checked(const Estimate& estimate) {
   if (!std::isfinite(estimate.error())) {
     throw LimitError(
@@ -53,86 +79,101 @@ Estimate checked(const Estimate& estimate) {
 }  // namespace
 
 std::array<Estimate, lane_count> BatchSweep::solve(std::span<const PathPair> pairs,
-                                                   std::size_t degree, bool keep_edges) {
+                                                   std::size_t degree) {
+  degree_ = degree;
   LaneJobs jobs{};
+  std::ranges::transform(pairs, jobs.begin(), [](const PathPair& pair) { return LaneJob{pair}; });
+  return solve(jobs);
+}
+
+std::array<Estimate, lane_count> BatchSweep::solve(const LaneJobs& jobs) {
   LaneJobs wild_jobs{};
   std::array<std::optional<Peaks>, lane_count> prefixes;
   std::array<std::optional<Peaks>, lane_count> suffixes;
   EachLane<Peaks> forward{};
   EachLane<Peaks> backward{};
-  for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
-    jobs[lane].pair = pairs[lane];
-    if (!is_mild(pairs[lane])) {
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    if (const PathPair& pair = jobs[lane].pair; pair.x != nullptr && !is_mild(pair)) {
       wild_jobs[lane] = jobs[lane];
-      forward[lane] = &prefixes[lane].emplace(pairs[lane], Direction::forward);
-      backward[lane] = &suffixes[lane].emplace(pairs[lane], Direction::backward);
+      forward[lane] = &prefixes[lane].emplace(pair, Direction::forward);
+      backward[lane] = &suffixes[lane].emplace(pair, Direction::backward);
     }
   }
-  run(wild_jobs, degree, Direction::backward, backward, false);
-  const std::array<double, lane_count> values =
-      run(jobs, degree, Direction::forward, forward, keep_edges);
+  run(wild_jobs, Direction::backward, backward);
+  run(jobs, Direction::forward, forward);
 
   std::array<Estimate, lane_count> estimates;
-  for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
+  for (std::size_t lane = 0; lane < lane_count && jobs[lane].pair.x != nullptr; ++lane) {
+    const PathPair& pair = jobs[lane].pair;
+    const double value =
+        kernel_at_edge(pair.y->size(), degree_, [&](std::size_t k) { return below_[k][lane]; });
     estimates[lane] =
         forward[lane] == nullptr
-            ? mild_estimate(pairs[lane], degree, values[lane],
-                            std::max(band_.highest(lane), values[lane]))
-            : checked(amplified_estimate(pairs[lane], degree, values[lane],
+            ? mild_estimate(pair, degree_, value, std::max(band_.highest(lane), value))
+            : checked(amplified_estimate(pair, degree_, value,
                                          amplification(*forward[lane], *backward[lane])));
   }
   return estimates;
 }
 
-std::array<double, lane_count> BatchSweep::run(const LaneJobs& jobs, std::size_t degree,
-                                               Direction direction, const EachLane<Peaks>& peaks,
-                                               bool keep_edges) {
-  std::array<std::size_t, lane_count> heights{};
-  std::ranges::transform(jobs, heights.begin(), [](const LaneJob& job) {
-    return job.pair.x != nullptr ? job.pair.x->size() : 0;
-  });
-  rows_ = std::ranges::max(heights);
-  band_.assign(jobs, degree, direction);
-  below_.assign(band_.tiles() * tile_columns * degree, {});
-
-  if (keep_edges) {
-    kept_.reserve(divide_up(rows_, tile_rows), band_.tiles(), std::min(rows_, tile_rows), degree);
+void BatchSweep::run(const LaneJobs& jobs, Direction direction, const EachLane<Peaks>& peaks) {
+  rows_ = 0;
+  for (const LaneJob& job : jobs) {
+    rows_ = std::max(rows_, job.pair.x != nullptr ? job.pair.x->size() : 0);
   }
-  std::array<double, lane_count> values{};
+  band_.assign(jobs, degree_, direction);
+  below_.assign(band_.tiles() * tile_columns * degree_, {});
+
+  const bool keeps = jobs.front().sums != nullptr && direction == Direction::forward;
+  if (keeps) {
+    kept_per_band_ = below_.size() + divide_up(band_.tiles(), tiles_in_a_run) * tile_rows * degree_;
+    kept_.reserve(divide_up(rows_, tile_rows) * kept_per_band_);
+  }
   for (std::size_t first = 0; first < rows_; first += tile_rows) {
     band_.start(first, std::min(tile_rows, rows_ - first));
+    Lanes* next = keeps ? std::ranges::copy(below_, kept(first / tile_rows)).out : nullptr;
     for (std::size_t tile = 0; tile < band_.tiles(); ++tile) {
-      band_.cross(tile, &below_[tile * tile_columns * degree], peaks,
-                  keep_edges ? kept_.at(first / tile_rows, tile) : nullptr);
+      if (keeps && tile % tiles_in_a_run == 0) {
+        next = band_.keep_edge(next);
+      }
+      band_.cross(tile, &below_[tile * tile_columns * degree_], peaks);
     }
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      if (heights[lane] > first) {
-        values[lane] = band_.value(lane, std::min(tile_rows, heights[lane] - first) - 1);
+  }
+}
+
+void BatchSweep::differentiate(std::span<const PathPair> pairs, std::size_t degree,
+                               std::vector<PairDerivative>& results) {
+  degree_ = degree;
+  std::array<std::optional<PairSums>, lane_count> sums;
+  LaneJobs jobs{};
+  for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
+    jobs[lane] = {.pair = pairs[lane], .sums = &sums[lane].emplace(pairs[lane], 1)};
+  }
+  const std::array<Estimate, lane_count> kernels = solve(jobs);
+
+  std::vector<Lanes>& up = below_;
+  for (std::size_t k = 0; k < up.size(); ++k) {
+    up[k].fill(by_top_edge(k, degree));
+  }
+  const std::size_t width = tile_columns * degree;
+  for (std::size_t band = divide_up(rows_, tile_rows); band-- > 0;) {
+    const std::size_t rows = std::min(tile_rows, rows_ - band * tile_rows);
+    band_.start_back(band * tile_rows, rows);
+    for (std::size_t run = divide_up(band_.tiles(), tiles_in_a_run); run-- > 0;) {
+      const std::size_t begin = run * tiles_in_a_run;
+      const std::size_t end = std::min(begin + tiles_in_a_run, band_.tiles());
+      band_.resume(kept(band) + up.size() + run * rows * degree);
+      for (std::size_t tile = begin; tile < end; ++tile) {
+        band_.record(tile, kept(band) + tile * width);
+      }
+      for (std::size_t tile = end; tile-- > begin;) {
+        band_.recross(tile, &up[tile * width]);
       }
     }
   }
-  return values;
-}
-
-std::vector<Sensitivity> BatchSweep::differentiate(std::span<const PathPair> pairs,
-                                                   std::size_t degree) {
-  const std::array<Estimate, lane_count> kernels = solve(pairs, degree, true);
-  std::vector<Derivatives> sums(pairs.begin(), pairs.end());
-  EachLane<Derivatives> lanes{};
-  std::ranges::transform(sums, lanes.begin(), [](Derivatives& sum) { return &sum; });
-
-  std::vector<Lanes> up(below_.size());
-  for (std::size_t band = divide_up(rows_, tile_rows); band-- > 0;) {
-    band_.start_back(band * tile_rows, std::min(tile_rows, rows_ - band * tile_rows));
-    for (std::size_t tile = band_.tiles(); tile-- > 0;) {
-      band_.recross(tile, &up[tile * tile_columns * degree], lanes, kept_.at(band, tile));
-    }
-  }
-  std::vector<Sensitivity> results;
   for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
-    results.push_back(std::move(sums[lane]).finish(kernels[lane]));
+    results.push_back(std::move(*sums[lane]).finish(kernels[lane]));
   }
-  return results;
 }
 
 SkewedSweep::SkewedSweep(const PathPair& pair, std::size_t degree, const Control& control)
@@ -157,17 +198,21 @@ Band& SkewedSweep::band_of(unsigned worker, Direction direction) {
   if (!workers_[worker]) {
     LaneJobs jobs;
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      jobs[lane] = {.pair = pair_, .row_offset = lane * strip_rows_, .delay = lane};
+      jobs[lane] = {.pair = pair_,
+                    .row_offset = lane * strip_rows_,
+                    .delay = lane,
+                    .sums = sums_ ? &*sums_ : nullptr};
     }
     workers_[worker] = std::make_unique_for_overwrite<Band>();
     workers_[worker]->assign(jobs, degree_, direction);
   }
-
   return *workers_[worker];
 }
 
+std::size_t SkewedSweep::runs() const { return divide_up(blocks_ + lag, tiles_in_a_run); }
+
 Estimate SkewedSweep::solve() {
-  const double end = keeps_edges_ ? 0.3 : 1;
+  const double end = sums_ ? 0.3 : 1;
   if (is_mild(pair_)) {
     const Outcome outcome = run(Direction::forward, nullptr, dispatch::stage(control_, 0, end));
     return mild_estimate(pair_, degree_, outcome.value, std::max(outcome.highest, outcome.value));
@@ -181,8 +226,8 @@ Estimate SkewedSweep::solve() {
 }
 
 SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const Control& control) {
-  const std::size_t width = tile_columns * degree_;
-  const bool keeps = keeps_edges_ && direction == Direction::forward;
+  const std::size_t width = this->width();
+  const bool keeps = sums_ && direction == Direction::forward;
   std::vector<double> between_bands(blocks_ * width);
   std::vector<Peaks> worker_peaks;
   if (peaks != nullptr) {
@@ -191,7 +236,6 @@ SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const C
   workers_.clear();
   workers_.resize(control.threads);
 
-  Outcome outcome;
   Wavefront front(bands_);
   front.run(control, [&](std::size_t index, unsigned worker) {
     Band& band = band_of(worker, direction);
@@ -204,8 +248,14 @@ SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const C
       if (!front.await(index, std::min(tile + 1, blocks_))) {
         return;
       }
+      if (keeps && tile % tiles_in_a_run == 0) {
+        std::copy_n(below.data(), width, band.keep_edge(kept_run(index, tile / tiles_in_a_run)));
+      }
+      if (keeps && tile < blocks_) {
+        std::copy_n(&between_bands[tile * width], width, kept_below(index, tile));
+      }
       pass_up(below.data(), width, tile < blocks_ ? &between_bands[tile * width] : nullptr);
-      band.cross(tile, below.data(), observers, keeps ? kept_.at(index, tile) : nullptr);
+      band.cross(tile, below.data(), observers);
       if (tile >= lag) {
         const std::size_t done = tile - lag + 1;
         copy_lane(below.data(), width, lag, &between_bands[(done - 1) * width]);
@@ -214,15 +264,11 @@ SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const C
         }
       }
     }
-    // Every band reads its last row, so that an overflow stops the sweep early.
-    const std::size_t band_rows = lane_count * strip_rows_;
-    const std::size_t last = std::min(band_rows, pair_.x->size() - index * band_rows) - 1;
-    const double value = band.value(last / strip_rows_, last % strip_rows_);
-    if (index + 1 == bands_) {
-      outcome.value = value;
-    }
+    require_no_overflow(band.highest(lag));  // Stops the sweep early.
   });
 
+  Outcome outcome{
+      kernel_at_edge(pair_.y->size(), degree_, [&](std::size_t k) { return between_bands[k]; })};
   for (const Peaks& part : worker_peaks) {
     peaks->merge(part);
   }
@@ -234,16 +280,31 @@ SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const C
   return outcome;
 }
 
-Sensitivity SkewedSweep::differentiate() {
-  keeps_edges_ = true;
-  kept_.reserve(bands_, blocks_ + lag, strip_rows_, degree_);
+void SkewedSweep::record_run(Band& band, std::size_t index, std::size_t run) const {
+  BelowEdge below;
+  std::copy_n(band.resume(kept_run(index, run)), width(), below.begin());
+  const std::size_t end = std::min((run + 1) * tiles_in_a_run, blocks_ + lag);
+  for (std::size_t tile = run * tiles_in_a_run; tile < end; ++tile) {
+    pass_up(below.data(), width(), tile < blocks_ ? kept_below(index, tile) : nullptr);
+    band.record(tile, below.data());
+  }
+}
+
+PairDerivative SkewedSweep::differentiate() {
+  const std::size_t width = this->width();
+  const std::size_t run_values = bands_ * runs() * (strip_rows_ * degree_ + width);
+  const std::size_t below_values = bands_ * blocks_ * width;
+  require_memory(static_cast<double>(run_values * sizeof(Lanes) + below_values * sizeof(double)),
+                 "the gradient", "shorten the paths");
+  sums_.emplace(pair_, control_.threads);
+  kept_runs_.reserve(run_values);
+  kept_below_.reserve(below_values);
   const Estimate kernel = solve();
 
-  const std::size_t width = tile_columns * degree_;
   std::vector<double> between_bands(blocks_ * width);
-  Derivatives sums(pair_);
-  EachLane<Derivatives> lanes{};
-  lanes.fill(&sums);
+  for (std::size_t k = 0; k < between_bands.size(); ++k) {
+    between_bands[k] = by_top_edge(k, degree_);
+  }
   // The wavefront fixes the order of the sums for each piece, but not for a step cut in several.
   Control control = dispatch::stage(control_, 0.3, 1);
   if (!is_packed(*pair_.x->steps) && pair_.x->size() != pair_.x->steps->size()) {
@@ -257,11 +318,14 @@ Sensitivity SkewedSweep::differentiate() {
     band.start_back(index * lane_count * strip_rows_, strip_rows_);
     std::vector<Lanes> up(width);
     for (std::size_t tile = blocks_ + lag; tile-- > 0;) {
+      if ((tile + 1) % tiles_in_a_run == 0 || tile + 1 == blocks_ + lag) {
+        record_run(band, index, tile / tiles_in_a_run);
+      }
       if (!front.await(turn, std::min(blocks_ + lag - tile, blocks_))) {
         return;
       }
       pass_down(up.data(), width, tile >= lag ? &between_bands[(tile - lag) * width] : nullptr);
-      band.recross(tile, up.data(), lanes, kept_.at(index, tile));
+      band.recross(tile, up.data());
       if (tile < blocks_) {
         copy_lane(up.data(), width, 0, &between_bands[tile * width]);
         if (tile % tiles_between_signals == 0) {
@@ -270,7 +334,7 @@ Sensitivity SkewedSweep::differentiate() {
       }
     }
   });
-  return std::move(sums).finish(kernel);
+  return std::move(*sums_).finish(kernel);
 }
 
 }  // namespace freesig::sig

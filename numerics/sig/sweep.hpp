@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,16 +19,22 @@ namespace freesig::sig {
 /// Solves up to `lane_count` pairs at once, one in each lane. It keeps its memory between calls.
 class BatchSweep {
  public:
-  std::array<Estimate, lane_count> solve(std::span<const PathPair> pairs, std::size_t degree,
-                                         bool keep_edges = false);
-  std::vector<Sensitivity> differentiate(std::span<const PathPair> pairs, std::size_t degree);
+  std::array<Estimate, lane_count> solve(std::span<const PathPair> pairs, std::size_t degree);
+  /// Appends a result for each pair.
+  void differentiate(std::span<const PathPair> pairs, std::size_t degree,
+                     std::vector<PairDerivative>& results);
 
  private:
-  std::array<double, lane_count> run(const LaneJobs& jobs, std::size_t degree, Direction direction,
-                                     const EachLane<Peaks>& peaks, bool keep_edges);
+  std::array<Estimate, lane_count> solve(const LaneJobs& jobs);
+  /// If the jobs have sums, the forward sweep keeps its edges for the adjoint.
+  void run(const LaneJobs& jobs, Direction direction, const EachLane<Peaks>& peaks);
+  /// The edge below a band, and then the edge to the left of each of its runs.
+  [[nodiscard]] Lanes* kept(std::size_t band) const { return kept_.data() + band * kept_per_band_; }
 
+  std::size_t degree_ = 0;
   std::size_t rows_ = 0;
-  KeptEdges kept_;
+  std::size_t kept_per_band_ = 0;
+  sd::Buffer<Lanes> kept_;
   Band band_;
   std::vector<Lanes> below_;
 };
@@ -39,7 +46,7 @@ class SkewedSweep {
   SkewedSweep(const PathPair& pair, std::size_t degree, const Control& control);
 
   Estimate solve();
-  Sensitivity differentiate();
+  PairDerivative differentiate();
 
  private:
   struct Outcome {
@@ -49,6 +56,17 @@ class SkewedSweep {
 
   Outcome run(Direction direction, Peaks* peaks, const Control& control);
   Band& band_of(unsigned worker, Direction direction);
+  [[nodiscard]] std::size_t width() const { return tile_columns * degree_; }
+  [[nodiscard]] std::size_t runs() const;
+  /// The two edges that enter a run of tiles.
+  [[nodiscard]] Lanes* kept_run(std::size_t band, std::size_t run) const {
+    return kept_runs_.data() + (band * runs() + run) * (strip_rows_ * degree_ + width());
+  }
+  /// What enters a band's first strip from below.
+  [[nodiscard]] double* kept_below(std::size_t band, std::size_t tile) const {
+    return kept_below_.data() + (band * blocks_ + tile) * width();
+  }
+  void record_run(Band& band, std::size_t index, std::size_t run) const;
 
   PathPair pair_;
   std::size_t degree_;
@@ -57,8 +75,9 @@ class SkewedSweep {
   std::size_t strip_rows_;
   std::size_t blocks_;  // tiles across y, without the lanes' lag
   std::vector<std::unique_ptr<Band>> workers_;
-  bool keeps_edges_ = false;
-  KeptEdges kept_;
+  std::optional<PairSums> sums_;
+  sd::Buffer<Lanes> kept_runs_;
+  sd::Buffer<double> kept_below_;
 };
 
 }  // namespace freesig::sig

@@ -33,7 +33,7 @@ struct TileEdges {
   std::size_t degree;
   std::size_t rows;
   std::size_t columns;
-  Lanes* left;   // degree + 1 values for each row
+  Lanes* left;   // degree values for each row
   Lanes* below;  // degree values for each column
 };
 
@@ -49,9 +49,16 @@ void pull_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t cha
 /// that cell's lower right corner, and `highest` is raised to the largest of these.
 void cross_tile(const TileEdges& edges, TileCells& cells, Lanes& highest);
 
-/// The adjoint of cross_tile, whose incoming edges were `edges`; they are overwritten. `right` and
-/// `up` are moved back across the tile, and each inner product is replaced by the derivative by it.
-/// `tape` has room for 2 * degree + 1 values a cell.
-void recross_tile(const TileEdges& edges, TileCells& cells, Lanes* right, Lanes* up, Lanes* tape);
+/// The number of values on the tape of a tile.
+inline std::size_t tape_size(std::size_t rows, std::size_t degree) {
+  return rows * tile_columns * (2 * degree - 1);
+}
+
+/// Moves both edges across the tile, and records what enters each cell.
+void record_tile(const TileEdges& edges, const TileCells& cells, Lanes* tape);
+
+/// The adjoint of record_tile. The edges hold derivatives, and move back across the tile. Each
+/// inner product is replaced by the derivative by it.
+void recross_tile(const TileEdges& edges, TileCells& cells, const Lanes* tape);
 
 }  // namespace freesig::sig

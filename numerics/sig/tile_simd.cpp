@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
-#include <utility>
+#include <type_traits>
 
 #include "freesig/numerics/sig/cell.hpp"
 
@@ -98,93 +98,96 @@ void pull(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels
   }
 }
 
-/// With a tape, it records each cell's incoming edges and leaves `cells` alone.
-template <std::size_t Degree>
-HWY_NOINLINE void cross_at(const TileEdges edges, TileCells& cells, Lanes& highest, Lanes* tape) {
+/// The plain sweep's record: the kernels at the corners, and the largest of them.
+struct Corners {
+  TileCells& cells;
+  Lanes& highest;
+};
+
+template <std::size_t Degree, class Record>
+HWY_NOINLINE void cross_at(const TileEdges edges, const TileCells& cells, const Record record) {
+  constexpr bool taped = std::is_pointer_v<Record>;
   for (std::size_t lane = 0; lane < lane_count; lane += width) {
-    Vector top;
-    load<1>(&top, &highest, lane);
+    Vector top{};
+    if constexpr (!taped) {
+      load<1>(&top, &record.highest, lane);
+    }
     for (std::size_t i = 0; i < edges.rows; ++i) {
       Registers<Degree> cell;
-      load<Degree + 1>(cell.left.data(), edges.left + i * (Degree + 1), lane);
+      load<Degree>(cell.left.data(), edges.left + i * Degree, lane);
+      cell.left[Degree] = Vector{};  // Never stored, so the compiler drops the work on it.
       for (std::size_t j = 0; j < edges.columns; ++j) {
         const std::size_t at = i * tile_columns + j;
         Vector g;
         load<1>(&g, &cells[at], lane);
         load<Degree>(&cell.below[1], edges.below + j * Degree, lane);
-        if (tape != nullptr) {
-          store<Degree + 1>(cell.left.data(), tape + at * (2 * Degree + 1), lane);
-          store<Degree>(&cell.below[1], tape + at * (2 * Degree + 1) + Degree + 1, lane);
+        if constexpr (taped) {
+          store<Degree>(cell.left.data(), record + at * (2 * Degree - 1), lane);
+          store<Degree - 1>(&cell.below[1], record + at * (2 * Degree - 1) + Degree, lane);
         }
         cross_cell<VectorAlgebra>(g, Degree, Degree, cell.left.data(), cell.below.data(),
                                   inverse_factorials.data(), cell.scratch());
         store<Degree>(&cell.below[1], edges.below + j * Degree, lane);
-        if (tape == nullptr) {
-          store<1>(cell.left.data(), &cells[at], lane);
+        if constexpr (!taped) {
+          store<1>(cell.left.data(), &record.cells[at], lane);
+          top = top > cell.left[0] ? top : cell.left[0];
         }
-        top = top > cell.left[0] ? top : cell.left[0];
       }
-      store<Degree + 1>(cell.left.data(), edges.left + i * (Degree + 1), lane);
+      store<Degree>(cell.left.data(), edges.left + i * Degree, lane);
     }
-    store<1>(&top, &highest, lane);
+    if constexpr (!taped) {
+      store<1>(&top, &record.highest, lane);
+    }
   }
 }
 
 template <std::size_t Degree>
-HWY_NOINLINE void recross_at(const TileEdges edges, TileCells& cells, Lanes* right, Lanes* up,
-                             Lanes* tape) {
-  Lanes highest{};
-  cross_at<Degree>(edges, cells, highest, tape);
+HWY_NOINLINE void recross_at(const TileEdges edges, TileCells& cells, const Lanes* tape) {
   for (std::size_t lane = 0; lane < lane_count; lane += width) {
     for (std::size_t i = edges.rows; i-- > 0;) {
-      std::array<Vector, Degree + 1> by_right;
-      load<Degree + 1>(by_right.data(), right + i * (Degree + 1), lane);
+      std::array<Vector, Degree + 1> by_right{};
+      load<Degree>(by_right.data(), edges.left + i * Degree, lane);
       for (std::size_t j = edges.columns; j-- > 0;) {
         const std::size_t at = i * tile_columns + j;
         Registers<Degree> cell;
         std::array<Vector, Degree + 1> by_up;
         Vector g;
-        Vector by_g{};
+        Vector by_g;
         load<1>(&g, &cells[at], lane);
-        load<Degree + 1>(cell.left.data(), tape + at * (2 * Degree + 1), lane);
-        load<Degree>(&cell.below[1], tape + at * (2 * Degree + 1) + Degree + 1, lane);
-        load<Degree>(&by_up[1], up + j * Degree, lane);
+        load<Degree>(cell.left.data(), tape + at * (2 * Degree - 1), lane);
+        load<Degree - 1>(&cell.below[1], tape + at * (2 * Degree - 1) + Degree, lane);
+        load<Degree>(&by_up[1], edges.below + j * Degree, lane);
         recross_cell<VectorAlgebra>(g, Degree, cell.left.data(), cell.below.data(),
                                     inverse_factorials.data(), cell.scratch(), by_right.data(),
                                     by_up.data(), by_g);
-        store<Degree>(&by_up[1], up + j * Degree, lane);
+        store<Degree>(&by_up[1], edges.below + j * Degree, lane);
         store<1>(&by_g, &cells[at], lane);
       }
-      store<Degree + 1>(by_right.data(), right + i * (Degree + 1), lane);
+      store<Degree>(by_right.data(), edges.left + i * Degree, lane);
     }
   }
 }
 
-template <std::size_t Index = 0>
-HWY_INLINE void cross_from(const TileEdges& edges, TileCells& cells, Lanes& highest) {
-  if (edges.degree == degrees[Index]) {
-    cross_at<degrees[Index]>(edges, cells, highest, nullptr);
+/// Calls `body` with the degree as a compile-time constant.
+template <std::size_t Index = 0, class Body>
+HWY_INLINE void with_degree(std::size_t degree, const Body& body) {
+  if (degree == degrees[Index]) {
+    body(std::integral_constant<std::size_t, degrees[Index]>());
   } else if constexpr (Index + 1 < degrees.size()) {
-    cross_from<Index + 1>(edges, cells, highest);
-  }
-}
-
-template <std::size_t Index = 0>
-HWY_INLINE void recross_from(const TileEdges& edges, TileCells& cells, Lanes* right, Lanes* up,
-                             Lanes* tape) {
-  if (edges.degree == degrees[Index]) {
-    recross_at<degrees[Index]>(edges, cells, right, up, tape);
-  } else if constexpr (Index + 1 < degrees.size()) {
-    recross_from<Index + 1>(edges, cells, right, up, tape);
+    with_degree<Index + 1>(degree, body);
   }
 }
 
 void cross(const TileEdges& edges, TileCells& cells, Lanes& highest) {
-  cross_from(edges, cells, highest);
+  with_degree(edges.degree, [&](auto p) { cross_at<p>(edges, cells, Corners{cells, highest}); });
 }
 
-void recross(const TileEdges& edges, TileCells& cells, Lanes* right, Lanes* up, Lanes* tape) {
-  recross_from(edges, cells, right, up, tape);
+void record(const TileEdges& edges, const TileCells& cells, Lanes* tape) {
+  with_degree(edges.degree, [&](auto p) { cross_at<p>(edges, cells, tape); });
+}
+
+void recross(const TileEdges& edges, TileCells& cells, const Lanes* tape) {
+  with_degree(edges.degree, [&](auto p) { recross_at<p>(edges, cells, tape); });
 }
 
 }  // namespace freesig::sig::HWY_NAMESPACE
@@ -196,6 +199,7 @@ namespace freesig::sig {
 HWY_EXPORT(multiply);
 HWY_EXPORT(pull);
 HWY_EXPORT(cross);
+HWY_EXPORT(record);
 HWY_EXPORT(recross);
 
 void multiply_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
@@ -212,8 +216,12 @@ void cross_tile(const TileEdges& edges, TileCells& cells, Lanes& highest) {
   HWY_DYNAMIC_DISPATCH(cross)(edges, cells, highest);
 }
 
-void recross_tile(const TileEdges& edges, TileCells& cells, Lanes* right, Lanes* up, Lanes* tape) {
-  HWY_DYNAMIC_DISPATCH(recross)(edges, cells, right, up, tape);
+void record_tile(const TileEdges& edges, const TileCells& cells, Lanes* tape) {
+  HWY_DYNAMIC_DISPATCH(record)(edges, cells, tape);
+}
+
+void recross_tile(const TileEdges& edges, TileCells& cells, const Lanes* tape) {
+  HWY_DYNAMIC_DISPATCH(recross)(edges, cells, tape);
 }
 
 }  // namespace freesig::sig

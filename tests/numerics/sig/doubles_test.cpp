@@ -2,7 +2,6 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <stdexcept>
 #include <vector>
@@ -20,6 +19,11 @@ KernelSpec with_rbf(bool lifted) {
     spec.rbf_sigma = 1;
   }
   return spec;
+}
+
+GramDerivative differentiate(const Steps& x, const Steps& y, double tolerance,
+                             const Control& control = {}) {
+  return sig::differentiate({{&x, 1}, {&y, 1}, {1, 1, 1.0}}, tolerance, control);
 }
 
 /// Sizes on both sides of a tile and of a band, mild and not, and a single point.
@@ -92,12 +96,12 @@ TEST(SigDoubles, DoNotDependOnTheThreads) {
   for (const int draw : {0, 1, 2, 3}) {
     const Steps x(make.rough(700, 2, draw % 2 == 0 ? 1 : 5), with_rbf(draw >= 2));
     const Steps y(make.rough(900, 2, draw % 2 == 0 ? 1 : 5), with_rbf(draw >= 2));
-    const Sensitivity alone = sig::sensitivity(x, y, 1e-9, {.threads = 1});
-    const Sensitivity shared = sig::sensitivity(x, y, 1e-9, {.threads = 4});
-    EXPECT_TRUE(are_identical(alone.kernel, shared.kernel));
+    const GramDerivative alone = differentiate(x, y, 1e-9, {.threads = 1});
+    const GramDerivative shared = differentiate(x, y, 1e-9, {.threads = 4});
+    EXPECT_TRUE(are_identical(alone.sum, shared.sum));
     EXPECT_TRUE(are_identical(sig::kernel(x, y, 1e-9, {.threads = 1}),
                               sig::kernel(x, y, 1e-9, {.threads = 3})));
-    EXPECT_TRUE(alone.x == shared.x && alone.y == shared.y && alone.xy == shared.xy);
+    EXPECT_TRUE(alone.xs == shared.xs && alone.ys == shared.ys);
   }
 }
 
@@ -106,14 +110,14 @@ TEST(SigDoubles, AgreeOnEveryInstructionSet) {
   const Path x = make.rough(21, 3, 1.5);
   const Path y = make.rough(13, 3, 1.5);
   const Estimate truth{sig::enclose(ExactSteps(x), ExactSteps(y), 60).to_double()};
-  const double slope = sig::sensitivity(Steps(x), Steps(y), 1e-14).x(5, 1);
+  const double slope = differentiate(Steps(x), Steps(y), 1e-14).xs[0](5, 1);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     for (int digits = 1; digits <= 15; ++digits) {
       const double tolerance = std::pow(10, -digits);
-      const Sensitivity result = sig::sensitivity(Steps(x), Steps(y), tolerance);
-      expect_agreement(result.kernel, truth);
-      EXPECT_NEAR(result.x(5, 1), slope, 100 * result.kernel.error());
+      const GramDerivative result = differentiate(Steps(x), Steps(y), tolerance);
+      expect_agreement(result.sum, truth);
+      EXPECT_NEAR(result.xs[0](5, 1), slope, 100 * result.sum.error());
     }
   }
   hwy::SetSupportedTargetsForTest(0);
@@ -159,25 +163,6 @@ TEST(SigDoubles, RefuseBadArguments) {
   EXPECT_THROW(sig::kernel(line, line, std::nan("")), InputError);
 }
 
-/// The derivatives by the increments of x and of y, in whichever form the solver gave them.
-std::array<Matrix<double>, 2> by_increments(const Steps& x, const Steps& y,
-                                            const Sensitivity& found) {
-  if (found.xy.entries().empty()) {
-    return {found.x, found.y};
-  }
-  std::array<Matrix<double>, 2> result{Matrix<double>(x.size(), x.channels()),
-                                       Matrix<double>(y.size(), y.channels())};
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    for (std::size_t j = 0; j < y.size(); ++j) {
-      for (std::size_t c = 0; c < x.channels(); ++c) {
-        result[0](i, c) += found.xy(i, j) * y.increments()(j, c);
-        result[1](j, c) += found.xy(i, j) * x.increments()(i, c);
-      }
-    }
-  }
-  return result;
-}
-
 /// Moves step i of x along the first axis, and compares with a difference of certified values,
 /// with x as either argument.
 void expect_derivative(const Path& x, const Path& y, std::size_t i) {
@@ -191,11 +176,11 @@ void expect_derivative(const Path& x, const Path& y, std::size_t i) {
   const Steps a(x, {}, ZeroSteps::keep);
   const Steps b(y, {}, ZeroSteps::keep);
   const double allowed = 1e-11 * std::max(1.0, std::abs(slope));
-  EXPECT_NEAR(by_increments(a, b, sig::sensitivity(a, b, 1e-13))[0](i, 0), slope, allowed) << i;
-  EXPECT_NEAR(by_increments(b, a, sig::sensitivity(b, a, 1e-13))[1](i, 0), slope, allowed) << i;
+  EXPECT_NEAR(differentiate(a, b, 1e-13).xs[0](i, 0), slope, allowed) << i;
+  EXPECT_NEAR(differentiate(b, a, 1e-13).ys[0](i, 0), slope, allowed) << i;
 }
 
-TEST(SigSensitivity, MatchesDifferencesOfCertifiedValues) {
+TEST(SigDerivative, MatchesDifferencesOfCertifiedValues) {
   PathMaker make(8);
   const Path tall = make.rough(140, 2, 1);
   const Path narrow = make.rough(11, 2, 1);
@@ -208,36 +193,12 @@ TEST(SigSensitivity, MatchesDifferencesOfCertifiedValues) {
   expect_derivative(make.rough(3, 60, 8), make.rough(10, 60, 8), 1);
 }
 
-TEST(SigSensitivity, IsRightAtZeroSteps) {
+TEST(SigDerivative, IsRightAtZeroSteps) {
   const Path resting{{0, 0}, {1, 0}, {1, 0}, {1, 1}};
   const Path still{{2, 2}, {2, 2}};
   expect_derivative(resting, resting, 1);
   expect_derivative(still, resting, 0);
   expect_derivative(still, still, 0);
-}
-
-TEST(SigSensitivity, IsTheSameSideBySide) {
-  for (const std::size_t channels : {2, 60}) {
-    const auto paths = ragged_paths(channels);
-    const std::vector<sig::Differentiator::Entry> entries{{0, 1}, {2, 2}, {5, 3}, {4, 8},
-                                                          {6, 0}, {7, 7}, {1, 2}};
-    const auto results = sig::Differentiator(paths, paths, 1e-12)(entries, {});
-    for (std::size_t k = 0; k < entries.size(); ++k) {
-      const Steps& x = paths[entries[k].x];
-      const Steps& y = paths[entries[k].y];
-      const Sensitivity alone = sig::sensitivity(x, y, 1e-13);
-      expect_agreement(results[k].kernel, alone.kernel);
-      for (const std::size_t side : {0, 1}) {
-        EXPECT_TRUE(std::ranges::equal(by_increments(x, y, results[k])[side].entries(),
-                                       by_increments(x, y, alone)[side].entries(),
-                                       [&](double a, double b) {
-                                         return std::abs(a - b) <=
-                                                1e-10 * std::max(1.0, alone.kernel.value);
-                                       }))
-            << k;
-      }
-    }
-  }
 }
 
 }  // namespace

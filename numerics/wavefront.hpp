@@ -3,11 +3,12 @@
 #include <atomic>
 #include <cstddef>
 #include <limits>
+#include <thread>
 #include <vector>
 
 #include "freesig/core/parallel.hpp"
 
-namespace freesig::sig {
+namespace freesig {
 
 /// Runs the bands of a grid side by side, each following the band below it from left to right.
 class Wavefront {
@@ -19,15 +20,21 @@ class Wavefront {
   template <class Body>
   void run(const Control& control, const Body& body) {
     parallel_for(reached_.size(), control, [&](std::size_t band, unsigned worker) {
-      try {
-        body(band, worker);
-      } catch (...) {
-        publish(band, abandoned);
-        throw;
-      }
+      lead(band, [&] { body(band, worker); });
     });
     // The other workers may have left the caller no band, and so no occasion to report.
     control.report(1);
+  }
+
+  /// Calls body() for one band, from another loop that claims the bands in order.
+  template <class Body>
+  void lead(std::size_t band, const Body& body) {
+    try {
+      body();
+    } catch (...) {
+      publish(band, abandoned);
+      throw;
+    }
   }
 
   /// Waits until the band below has finished `columns` columns. False means that it threw, and
@@ -38,8 +45,14 @@ class Wavefront {
     }
     const std::atomic<std::size_t>& lower = reached_[band - 1];
     std::size_t seen = lower.load();
-    for (; seen < columns; seen = lower.load()) {
-      lower.wait(seen);
+    // Most waits are shorter than a sleep and a waking.
+    for (int turn = 0; seen < columns; seen = lower.load()) {
+      if (turn < turns_before_sleep) {
+        ++turn;
+        std::this_thread::yield();
+      } else {
+        lower.wait(seen);
+      }
     }
     if (seen == abandoned) {
       publish(band, abandoned);
@@ -54,8 +67,9 @@ class Wavefront {
 
  private:
   static constexpr std::size_t abandoned = std::numeric_limits<std::size_t>::max();
+  static constexpr int turns_before_sleep = 1000;
 
   std::vector<std::atomic<std::size_t>> reached_;
 };
 
-}  // namespace freesig::sig
+}  // namespace freesig

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "freesig/core/matrix.hpp"
+#include "freesig/numerics/sd/diagram_rule.hpp"
+#include "freesig/numerics/sd/lanes.hpp"
+
+// The kernel is a trace, so the diagrams outside an edge are those inside it when the vertices are
+// read round a circle. The adjoint of the table is therefore the same recurrence, continued for one
+// more turn. These are the two steps that the recurrence itself lacks.
+namespace freesig::sd {
+
+/// A detour through another path, out by one rectangle and back by a second that kept its Z.
+template <class Value>
+struct Detour {
+  const Table<Value>& out;
+  const Table<Value>& back;
+  Table<Value>& wrap;
+};
+
+/// Adds the detour's sums to one column of the wrap's tiles.
+template <class Product, class Value>
+FREESIG_INLINE void add_detour_by(const Detour<Value>& detour, std::size_t column_panel) {
+  constexpr std::size_t padding = row_padding<Value>;
+  constexpr std::size_t strip = 3 * padding;
+  const auto& [out, back, wrap] = detour;
+  const Partition& path = wrap.rows();
+  const std::size_t width = path.size(column_panel);
+  const Block<Value> z{back.right(column_panel), back.right_stride(column_panel)};
+  for (std::size_t panel = column_panel; panel < path.panels(); ++panel) {
+    const Block<Value> x{out.left(panel, 0), out.height(panel)};
+    const Block<Value> sums{wrap.left(panel, path.begin(column_panel)), wrap.height(panel)};
+    const bool diagonal = panel == column_panel;
+    for (std::size_t c = 0; c < width; c += diagonal ? strip : width) {
+      // Cells above the diagonal span more than a turn, and are never read.
+      const std::size_t top = (c - std::min(c, max_double_states - 1)) / padding * padding;
+      Product::add(path.size(panel) - top, std::min(diagonal ? strip : width, width - c),
+                   out.columns().states(), x.at(top, 0), z.at(0, c), sums.at(top, c));
+    }
+  }
+}
+
+/// What the kernel owes to the edges between two vertices i and j.
+template <class Value>
+struct Trace {
+  Value by_edge;
+  /// Lengthening a step inserts one more leg just after it. These are the derivatives by the
+  /// lengths of i and j, over the edge weight, from the legs that end at the other.
+  Value by_row_leg;
+  Value by_column_leg;
+};
+
+/// The two ways round the circle between the vertices of `rows` and those of `columns`.
+template <class Value>
+struct Circle {
+  const Chain<Value>& rows;
+  const Chain<Value>& columns;
+  const Table<Value>& out;
+  const Table<Value>& back;
+  /// Entry (j, i), as for edge weights. If `out` is a triangle, only for i < j.
+  Matrix<Trace<Value>>& traces;
+};
+
+/// X_ij of a table, for a vertex i of this panel, and its first column once past j.
+template <class Value>
+struct Passage {
+  Block<Value> x;
+  const Value* past;
+
+  FREESIG_INLINE Passage(const Table<Value>& table, std::size_t panel, std::size_t i,
+                         std::size_t j) {
+    const Partition& columns = table.columns();
+    const std::size_t row = table.rows().offset(i);
+    x = {table.left(panel, columns.offset(j)) + (row - table.rows().begin(panel)),
+         table.height(panel)};
+    past = j + 1 == columns.vertices() ? &table.carry()[row]
+                                       : &x(0, columns.offset(j + 1) - columns.offset(j));
+  }
+};
+
+template <class Value, class Rows, class Columns>
+FREESIG_INLINE Trace<Value> trace_cell(Rows rows, Columns columns, const Vertex<Value>& from,
+                                       const Vertex<Value>& to, const Passage<Value>& out,
+                                       const Passage<Value>& back) {
+  std::array<Value, Rows::value> inside;
+  std::array<std::array<Value, Columns::value>, Rows::value> outside;
+  for (std::size_t a = 0; a < rows; ++a) {
+    apply_vertex(to, columns, &back.x(0, a), outside[a].data());
+  }
+  Trace<Value> trace{Value(0), Value(0), Value(0)};
+  for (std::size_t b = 0; b < columns; ++b) {
+    apply_vertex(from, rows, &out.x(0, b), inside.data());
+    Value column(0);
+    for (std::size_t a = 0; a < rows; ++a) {
+      add_product(column, inside[a], outside[a][b]);
+    }
+    trace.by_edge += column;
+  }
+  apply_vertex(to, columns, back.past, outside[0].data());
+  for (std::size_t b = 0; b < columns; ++b) {
+    add_product(trace.by_row_leg, out.x(rows - 1, b), outside[0][b]);
+  }
+  apply_vertex(from, rows, out.past, inside.data());
+  for (std::size_t a = 0; a < rows; ++a) {
+    add_product(trace.by_column_leg, back.x(columns - 1, a), inside[a]);
+  }
+  return trace;
+}
+
+/// Fills the traces of one panel of rows. The origins have no edges, and are left out.
+template <class Value>
+FREESIG_INLINE void fill_traces(const Circle<Value>& circle, std::size_t panel) {
+  const Partition& rows = circle.rows.partition();
+  const Partition& columns = circle.columns.partition();
+  const bool triangle = circle.out.shape() == Shape::triangle;
+  const std::size_t first = std::max<std::size_t>(rows.first_vertex(panel), 1);
+  std::size_t column_panel = 0;
+  for (std::size_t j = 1; j < columns.vertices(); ++j) {
+    column_panel += j == columns.first_vertex(column_panel + 1) ? 1 : 0;
+    const std::size_t end = std::min(rows.first_vertex(panel + 1), triangle ? j : rows.vertices());
+    const Vertex<Value>& to = circle.columns[j];
+    with_fixed(to.weights.size(), [&](auto to_states) FREESIG_INLINE_LAMBDA {
+      for (std::size_t i = first; i < end; ++i) {
+        const Vertex<Value>& from = circle.rows[i];
+        with_fixed(from.weights.size(), [&](auto from_states) FREESIG_INLINE_LAMBDA {
+          circle.traces(j, i) =
+              trace_cell(from_states, to_states, from, to, Passage(circle.out, panel, i, j),
+                         Passage(circle.back, column_panel, j, i));
+        });
+      }
+    });
+  }
+}
+
+// The same on the best instruction set present.
+void add_detour(const Detour<double>& detour, std::size_t column_panel);
+void add_detour(const Detour<Lanes>& detour, std::size_t column_panel);
+void trace_panel(const Circle<double>& circle, std::size_t panel);
+void trace_panel(const Circle<Lanes>& circle, std::size_t panel);
+
+}  // namespace freesig::sd

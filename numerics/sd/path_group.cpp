@@ -1,0 +1,86 @@
+#include "freesig/numerics/sd/path_group.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <type_traits>
+#include <utility>
+
+#include "freesig/numerics/sd/recurrence.hpp"
+
+namespace freesig::sd {
+namespace {
+
+std::vector<std::size_t> all_indices(std::size_t count) {
+  std::vector<std::size_t> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+template <class Member>
+Matrix<double> member_edges(const Member& from, const Member& to) {
+  return edge_weights(from.chain, to.chain, inner_products(*from.steps, *to.steps));
+}
+
+}  // namespace
+
+RankedPaths::RankedPaths(std::span<const Steps> paths, double tolerance)
+    : RankedPaths(paths, all_indices(paths.size()), tolerance) {}
+
+RankedPaths::RankedPaths(std::span<const Steps> paths, std::vector<std::size_t> chosen,
+                         double tolerance)
+    : steps(paths), plans(paths.size()), by_rank(std::move(chosen)) {
+  for (const std::size_t k : by_rank) {
+    plans[k] = PlannedPath(paths[k], tolerance);
+  }
+  std::ranges::stable_sort(by_rank, {}, [&](std::size_t k) {
+    return std::pair(plans[k].chain.size(), plans[k].states());
+  });
+}
+
+template <class Value>
+void PathGroup<Value>::solve(const RankedPaths& paths, std::size_t begin, std::size_t end,
+                             Role role, Right right, const Control& control) {
+  members.clear();
+  for (const std::size_t k : std::span(paths.by_rank).subspan(begin, end - begin)) {
+    const PlannedPath& plan = paths.plans[k];
+    members.push_back(
+        {k, &paths.steps[k], &plan, role == Role::column ? plan.chain.reversed() : plan.chain});
+  }
+  if constexpr (std::is_same_v<Value, double>) {
+    chain = members.front().chain;
+    edges = member_edges(members.front(), members.front());
+  } else {
+    const std::size_t copies = role == Role::row ? Lanes::count : 1;
+    std::vector<const Chain<double>*> lanes;
+    for (const Member& member : members) {
+      lanes.insert(lanes.end(), copies, &member.chain);
+    }
+    chain = interleave(lanes);
+    edges = Matrix<Lanes>(chain.size(), chain.size(), Lanes(0));
+    for (std::size_t k = 0; k < members.size(); ++k) {
+      const Matrix<double> weights = member_edges(members[k], members[k]);
+      for (std::size_t copy = 0; copy < copies; ++copy) {
+        set_lane(edges, k + copy, weights);
+      }
+    }
+  }
+  solve_own(own, chain, edges, right, control);
+}
+
+template <class Value>
+Matrix<Value> PathGroup<Value>::edges_from(const PathGroup& row) const {
+  if constexpr (std::is_same_v<Value, double>) {
+    return member_edges(row.members.front(), members.front());
+  } else {
+    Matrix<Lanes> between(chain.size(), row.chain.size(), Lanes(0));
+    for (std::size_t lane = 0; lane < members.size(); ++lane) {
+      set_lane(between, lane, member_edges(row.members.front(), members[lane]));
+    }
+    return between;
+  }
+}
+
+template struct PathGroup<double>;
+template struct PathGroup<Lanes>;
+
+}  // namespace freesig::sd

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "freesig/numerics/sd/lanes.hpp"
+#include "freesig/numerics/sd/planned_path.hpp"
+
+namespace freesig::sd {
+
+/// Planned paths, ranked so that those sharing a vector are alike in size.
+struct RankedPaths {
+  std::span<const Steps> steps;
+  std::vector<PlannedPath> plans;
+  std::vector<std::size_t> by_rank;
+
+  /// Plans and ranks all the paths, or only the chosen ones.
+  RankedPaths(std::span<const Steps> paths, double tolerance);
+  RankedPaths(std::span<const Steps> paths, std::vector<std::size_t> chosen, double tolerance);
+};
+
+/// A row of a Gram matrix is one path, in every lane. Columns take a lane each, and run backwards.
+enum class Role : std::uint8_t { row, column };
+
+/// The paths that share a `Value`, which is double or Lanes, with their own triangle.
+template <class Value>
+struct PathGroup {
+  struct Member {
+    std::size_t index;
+    const Steps* steps;
+    const PlannedPath* plan;
+    Chain<double> chain;
+  };
+
+  std::vector<Member> members;
+  Chain<Value> chain;
+  Matrix<Value> edges;
+  Table<Value> own;
+
+  /// Takes the paths of the ranks [begin, end).
+  void solve(const RankedPaths& paths, std::size_t begin, std::size_t end, Role role, Right right,
+             const Control& control);
+  /// The weights of the edges from a row to these columns.
+  [[nodiscard]] Matrix<Value> edges_from(const PathGroup& row) const;
+};
+
+extern template struct PathGroup<double>;
+extern template struct PathGroup<Lanes>;
+
+}  // namespace freesig::sd
