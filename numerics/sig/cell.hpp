@@ -51,13 +51,22 @@ FREESIG_INLINE void raise(const T& g, std::size_t top, const Weight* inverse_fac
   }
 }
 
+/// Sees each new entry of an edge when it holds only the terms that run straight through the cell.
+struct Unobserved {
+  template <class T>
+  FREESIG_INLINE void left(std::size_t /*a*/, const T& /*straight*/) const {}
+  template <class T>
+  FREESIG_INLINE void below(std::size_t /*b*/, const T& /*straight*/) const {}
+};
+
 /// Crosses one cell: left[0..p] becomes its right edge, and below[1..q] its top edge. below[0] is
 /// not used, and left[p] affects nothing but itself. Both degrees are at least 1. `Algebra`
 /// supplies `dot`, which sets its first argument to a strided dot product, and `add_dot`, which
 /// adds one to it.
-template <class Algebra, class T, class Weight>
+template <class Algebra, class T, class Weight, class Observer = Unobserved>
 FREESIG_INLINE void cross_cell(const T& g, std::size_t p, std::size_t q, T* left, T* below,
-                               const Weight* inverse_factorial, const CellScratch<T>& scratch) {
+                               const Weight* inverse_factorial, const CellScratch<T>& scratch,
+                               const Observer& observer = {}) {
   const auto [power, scaled_power, from_below, from_left] = scratch;
   const std::size_t shared = std::min(p, q);
   const std::size_t fed = std::min(p, q - 1);
@@ -74,73 +83,76 @@ FREESIG_INLINE void cross_cell(const T& g, std::size_t p, std::size_t q, T* left
   FREESIG_UNROLL
   for (std::size_t a = p; a >= 1; --a) {
     Algebra::add_dot(left[a], left + a - 1, -1, scaled_power + 1, 1, std::min(a, q));
+    observer.left(a, left[a]);
     Algebra::add_dot(left[a], power + a, 1, from_below + a, 1, a < q ? 1 : 0);
   }
+  observer.left(0, left[0]);
   left[0] += from_below[0];
   FREESIG_UNROLL
   for (std::size_t b = q; b >= 1; --b) {
     Algebra::add_dot(below[b], below + b - 1, -1, scaled_power + 1, 1, std::min(b - 1, p));
+    observer.below(b, below[b]);
     Algebra::add_dot(below[b], power + b, 1, from_left + b, 1, b <= p ? 1 : 0);
   }
 }
 
-/// sum over k from 1 to `count` of k terms[k] / (a + k)!, added to `sum`.
+/// Finds the derivatives by g of the new below[1..p], and then of the new left[1..p-1], when
+/// p = q. The straight terms are an edge times a cut exp(g shift), so their derivative is the entry
+/// before.
 template <class T>
-FREESIG_INLINE void add_counted(T& sum, const T* terms, std::size_t count, std::size_t a,
-                                const double* inverse_factorial) {
-  FREESIG_UNROLL
-  for (std::size_t k = 1; k <= count; ++k) {
-    sum += terms[k] * (static_cast<double>(k) * inverse_factorial[a + k]);
+struct Slopes {
+  std::size_t p;
+  CellScratch<T> scratch;
+  T* slopes;
+  std::size_t stride;
+
+  FREESIG_INLINE void left(std::size_t a, const T& straight) const {
+    if (a + 1 < p) {
+      put(p + a, straight, a, scratch.from_below[a + 1]);
+    }
   }
-}
+  FREESIG_INLINE void below(std::size_t b, const T& straight) const {
+    if (b < p) {
+      put(b, straight, b, scratch.from_left[b + 1]);
+    }
+    if (b == 1) {
+      slopes[0] = scratch.from_left[1];
+    }
+  }
+
+ private:
+  FREESIG_INLINE void put(std::size_t index, const T& straight, std::size_t k,
+                          const T& turning) const {
+    slopes[index * stride] =
+        k == 0 ? straight + turning
+               : straight + scratch.power[k] * static_cast<double>(k + 1) * turning;
+  }
+};
 
 /// The adjoint of cross_cell with p = q, for a result that ignores left[p]. right[0..p-1] and
-/// up[1..p] hold its derivatives by the outgoing edges, and become those by the incoming ones,
-/// of which left[0..p-1] and below[1..p-1] are read. `by_g` becomes the derivative by g.
+/// up[1..p] hold its derivatives by the outgoing edges, and become those by the incoming ones.
 template <class Algebra, class T>
-FREESIG_INLINE void recross_cell(const T& g, std::size_t p, const T* left, const T* below,
+FREESIG_INLINE void recross_cell(const T& g, std::size_t p, const T* slopes,
                                  const double* inverse_factorial, const CellScratch<T>& scratch,
                                  T* right, T* up, T& by_g) {
-  raise(g, p - 1, inverse_factorial, scratch);
-  const auto [power, scaled_power, turned_right, turned_up] = scratch;
-  const T straight_up = right[0];
-  // Terms that turn a corner in the cell, each short of one factor g.
-  turned_right[1] = right[1];
-  turned_up[1] = up[1];
-  FREESIG_UNROLL
-  for (std::size_t k = 2; k <= p; ++k) {
-    turned_up[k] = power[k - 1] * up[k];
-    if (k < p) {
-      turned_right[k] = power[k - 1] * right[k];
-    }
-  }
-  // Terms that run straight through are multiplied by a cut exp(g shift). Its derivative by g is
-  // itself shifted once more, so by_g finds those sums ready in the next entry of each edge.
-  FREESIG_UNROLL
-  for (std::size_t k = 0; k + 1 < p; ++k) {
-    Algebra::add_dot(right[k], right + k + 1, 1, scaled_power + 1, 1, p - 1 - k);
-    Algebra::add_dot(up[k + 1], up + k + 2, 1, scaled_power + 1, 1, p - 1 - k);
-  }
-  by_g = left[0] * (right[1] + up[1]);
-  FREESIG_UNROLL
-  for (std::size_t k = 1; k < p; ++k) {
-    T by_left = k + 1 < p ? right[k + 1] : T{};
-    add_counted(by_left, turned_up, p - k, k, inverse_factorial);
-    T by_below = up[k + 1];
-    add_counted(by_below, turned_right, p - k, k, inverse_factorial);
-    by_g += left[k] * by_left;
-    by_g += below[k] * by_below;
-  }
+  Algebra::dot(by_g, slopes, 1, up + 1, 1, p);
+  Algebra::add_dot(by_g, slopes + p, 1, right + 1, 1, p - 1);
+  raise(g, p, inverse_factorial, scratch);
+  const auto [power, scaled_power, by_from_below, by_from_left] = scratch;
   FREESIG_UNROLL
   for (std::size_t k = 0; k < p; ++k) {
-    T turned;
-    Algebra::dot(turned, turned_up + 1, 1, inverse_factorial + k + 1, 1, p - k);
-    right[k] += g * turned;
-    up[k + 1] += straight_up * inverse_factorial[k + 1];
-    if (k + 1 < p) {
-      Algebra::dot(turned, turned_right + 1, 1, inverse_factorial + k + 2, 1, p - 1 - k);
-      up[k + 1] += g * turned;
-    }
+    by_from_below[k] = k == 0 ? right[0] : power[k] * right[k];
+    by_from_left[k + 1] = power[k + 1] * up[k + 1];
+  }
+  FREESIG_UNROLL
+  for (std::size_t a = 0; a < p; ++a) {
+    Algebra::add_dot(right[a], right + a + 1, 1, scaled_power + 1, 1, p - 1 - a);
+    Algebra::add_dot(right[a], by_from_left + 1, 1, inverse_factorial + a + 1, 1, p - a);
+  }
+  FREESIG_UNROLL
+  for (std::size_t b = 1; b <= p; ++b) {
+    Algebra::add_dot(up[b], up + b + 1, 1, scaled_power + 1, 1, p - b);
+    Algebra::add_dot(up[b], by_from_below, 1, inverse_factorial + b, 1, p - b + 1);
   }
 }
 

@@ -54,7 +54,7 @@ inline std::size_t tape_size(std::size_t rows, std::size_t degree) {
   return rows * tile_columns * (2 * degree - 1);
 }
 
-/// Moves both edges across the tile, and records what enters each cell.
+/// Moves both edges across the tile, and records how each cell's edges depend on its inner product.
 void record_tile(const TileEdges& edges, const TileCells& cells, Lanes* tape);
 
 /// The adjoint of record_tile. The edges hold derivatives, and move back across the tile. Each

@@ -22,7 +22,7 @@ using Vector [[gnu::vector_size(width * sizeof(double))]] = double;
 
 template <std::size_t Count>
 HWY_INLINE void load(Vector* to, const Lanes* from, std::size_t lane) {
-#pragma GCC unroll 17
+#pragma GCC unroll 31
   for (std::size_t k = 0; k < Count; ++k) {
     std::memcpy(to + k, from[k].data() + lane, sizeof(Vector));
   }
@@ -30,7 +30,7 @@ HWY_INLINE void load(Vector* to, const Lanes* from, std::size_t lane) {
 
 template <std::size_t Count>
 HWY_INLINE void store(const Vector* from, Lanes* to, std::size_t lane) {
-#pragma GCC unroll 17
+#pragma GCC unroll 31
   for (std::size_t k = 0; k < Count; ++k) {
     std::memcpy(to[k].data() + lane, from + k, sizeof(Vector));
   }
@@ -122,16 +122,17 @@ HWY_NOINLINE void cross_at(const TileEdges edges, const TileCells& cells, const 
         load<1>(&g, &cells[at], lane);
         load<Degree>(&cell.below[1], edges.below + j * Degree, lane);
         if constexpr (taped) {
-          store<Degree>(cell.left.data(), record + at * (2 * Degree - 1), lane);
-          store<Degree - 1>(&cell.below[1], record + at * (2 * Degree - 1) + Degree, lane);
-        }
-        cross_cell<VectorAlgebra>(g, Degree, Degree, cell.left.data(), cell.below.data(),
-                                  inverse_factorials.data(), cell.scratch());
-        store<Degree>(&cell.below[1], edges.below + j * Degree, lane);
-        if constexpr (!taped) {
+          auto* const slopes = reinterpret_cast<Vector*>(&record[at * (2 * Degree - 1)][lane]);
+          cross_cell<VectorAlgebra>(
+              g, Degree, Degree, cell.left.data(), cell.below.data(), inverse_factorials.data(),
+              cell.scratch(), Slopes<Vector>{Degree, cell.scratch(), slopes, lane_count / width});
+        } else {
+          cross_cell<VectorAlgebra>(g, Degree, Degree, cell.left.data(), cell.below.data(),
+                                    inverse_factorials.data(), cell.scratch());
           store<1>(cell.left.data(), &record.cells[at], lane);
           top = top > cell.left[0] ? top : cell.left[0];
         }
+        store<Degree>(&cell.below[1], edges.below + j * Degree, lane);
       }
       store<Degree>(cell.left.data(), edges.left + i * Degree, lane);
     }
@@ -145,25 +146,22 @@ template <std::size_t Degree>
 HWY_NOINLINE void recross_at(const TileEdges edges, TileCells& cells, const Lanes* tape) {
   for (std::size_t lane = 0; lane < lane_count; lane += width) {
     for (std::size_t i = edges.rows; i-- > 0;) {
-      std::array<Vector, Degree + 1> by_right{};
-      load<Degree>(by_right.data(), edges.left + i * Degree, lane);
+      Registers<Degree> cell;
+      load<Degree>(cell.left.data(), edges.left + i * Degree, lane);
       for (std::size_t j = edges.columns; j-- > 0;) {
         const std::size_t at = i * tile_columns + j;
-        Registers<Degree> cell;
-        std::array<Vector, Degree + 1> by_up;
+        std::array<Vector, 2 * Degree - 1> slopes;
         Vector g;
         Vector by_g;
         load<1>(&g, &cells[at], lane);
-        load<Degree>(cell.left.data(), tape + at * (2 * Degree - 1), lane);
-        load<Degree - 1>(&cell.below[1], tape + at * (2 * Degree - 1) + Degree, lane);
-        load<Degree>(&by_up[1], edges.below + j * Degree, lane);
-        recross_cell<VectorAlgebra>(g, Degree, cell.left.data(), cell.below.data(),
-                                    inverse_factorials.data(), cell.scratch(), by_right.data(),
-                                    by_up.data(), by_g);
-        store<Degree>(&by_up[1], edges.below + j * Degree, lane);
+        load<slopes.size()>(slopes.data(), tape + at * slopes.size(), lane);
+        load<Degree>(&cell.below[1], edges.below + j * Degree, lane);
+        recross_cell<VectorAlgebra>(g, Degree, slopes.data(), inverse_factorials.data(),
+                                    cell.scratch(), cell.left.data(), cell.below.data(), by_g);
+        store<Degree>(&cell.below[1], edges.below + j * Degree, lane);
         store<1>(&by_g, &cells[at], lane);
       }
-      store<Degree>(by_right.data(), edges.left + i * Degree, lane);
+      store<Degree>(cell.left.data(), edges.left + i * Degree, lane);
     }
   }
 }
