@@ -7,7 +7,6 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/fock/solver.hpp"
 #include "freesig/numerics/offload/offload.hpp"
 #include "freesig/numerics/sd/solver.hpp"
 #include "freesig/numerics/sig/solver.hpp"
@@ -22,6 +21,27 @@ constexpr double flops_per_second = 1e11;
 void accept(Estimate& estimate) {
   require_finite(estimate);
   estimate.rounding = std::max(estimate.rounding, 0x1p-53);
+}
+
+/// The diagram recurrence's predicted time, in the unit of fock::Cost.
+double diagram_flops(StepLists xs, StepLists ys, double tolerance) {
+  return flops_per_second * (ys.empty() ? sd::predicted_seconds(xs, xs, tolerance) / 2
+                                        : sd::predicted_seconds(xs, ys, tolerance));
+}
+
+GramDerivative differentiate_sd(const WeightedGram& gram, const KernelSpec& spec, double tolerance,
+                                const Control& control) {
+  const std::span<const double> weights = gram.weights.entries();
+  const double density = 1 - static_cast<double>(std::ranges::count(weights, 0.0)) /
+                                 static_cast<double>(weights.size());
+  const auto plan =
+      fock_plan(fock::Output::derivative, gram.xs, gram.ys, spec, tolerance, control, density);
+  GramDerivative result = plan ? fock::differentiate(gram, *plan, control)
+                               : sd::differentiate(gram, tolerance, control);
+  for (std::size_t i = 0; gram.is_symmetric() && i < gram.xs.size(); ++i) {
+    result.sum.value += gram.weights(i, i);  // K(x, x) = 1 for every x.
+  }
+  return result;
 }
 
 }  // namespace
@@ -80,19 +100,28 @@ std::vector<Steps> prepare(Paths paths, std::string_view name, const KernelSpec&
   return result;
 }
 
-double diagram_flops(StepLists xs, StepLists ys, double tolerance) {
-  return flops_per_second * (ys.empty() ? sd::predicted_seconds(xs, xs, tolerance) / 2
-                                        : sd::predicted_seconds(xs, ys, tolerance));
-}
-
-bool prefers_fock(StepLists xs, StepLists ys, const KernelSpec& spec, double tolerance,
-                  const Control& control) {
-  if (spec.method != Method::automatic || spec.accelerator != nullptr) {
-    return spec.method == Method::fock;
+std::optional<fock::Plan> fock_plan(fock::Output output, StepLists xs, StepLists ys,
+                                    const KernelSpec& spec, double tolerance,
+                                    const Control& control, double density) {
+  if (spec.kind != Kind::sd || spec.method == Method::diagrams || spec.accelerator != nullptr ||
+      spec.rbf_sigma) {
+    return std::nullopt;
   }
-  return fock::predict_cost(xs, ys, tolerance, diagram_flops(xs, ys, tolerance),
-                            stage(control, 0, 0))
-      .has_value();
+  fock::Request request{output, xs, ys, tolerance};
+  if (spec.method == Method::fock) {
+    return fock::require_plan(request, stage(control, 0, 0));
+  }
+  request.flop_budget = density * diagram_flops(xs, ys, tolerance);
+  if (output == fock::Output::means) {
+    request.flop_budget += diagram_flops(xs, {}, tolerance) + diagram_flops(ys, {}, tolerance);
+  } else if (output == fock::Output::derivative) {
+    request.flop_budget *= 3;
+  }
+  std::optional<fock::Plan> plan = fock::make_plan(request, stage(control, 0, 0));
+  if (plan) {
+    fock::require_room(*plan);
+  }
+  return plan;
 }
 
 Estimate solve_pair(const Steps& x, const Steps& y, const KernelSpec& spec, double tolerance,
@@ -103,8 +132,9 @@ Estimate solve_pair(const Steps& x, const Steps& y, const KernelSpec& spec, doub
   Estimate result;
   if (spec.kind == Kind::sig) {
     result = sig::kernel(x, y, tolerance, control);
-  } else if (prefers_fock({&x, 1}, {&y, 1}, spec, tolerance, control)) {
-    result = fock::kernel(x, y, tolerance, control);
+  } else if (const auto plan =
+                 fock_plan(fock::Output::gram, {&x, 1}, {&y, 1}, spec, tolerance, control)) {
+    result = fock::gram(*plan, control)(0, 0);
   } else {
     result = sd::kernel(x, y, tolerance, control);
   }
@@ -124,9 +154,8 @@ Matrix<Estimate> solve_gram(StepLists xs, StepLists ys, const KernelSpec& spec, 
     result = sig::gram(xs, symmetric ? xs : ys, tolerance, control, spec.accelerator);
   } else if (spec.accelerator != nullptr) {
     result = offload::sd_gram(*spec.accelerator, xs, ys, tolerance, control);
-  } else if (prefers_fock(xs, ys, spec, tolerance, control)) {
-    result =
-        symmetric ? fock::gram(xs, tolerance, control) : fock::gram(xs, ys, tolerance, control);
+  } else if (const auto plan = fock_plan(fock::Output::gram, xs, ys, spec, tolerance, control)) {
+    result = fock::gram(*plan, control);
   } else {
     result = symmetric ? sd::gram(xs, tolerance, control) : sd::gram(xs, ys, tolerance, control);
   }
@@ -137,8 +166,9 @@ Matrix<Estimate> solve_gram(StepLists xs, StepLists ys, const KernelSpec& spec, 
 GramDerivative differentiate(const WeightedGram& gram, const KernelSpec& spec, double tolerance,
                              const Control& control) {
   GramDerivative result = spec.kind == Kind::sig ? sig::differentiate(gram, tolerance, control)
-                                                 : sd::differentiate(gram, tolerance, control);
+                                                 : differentiate_sd(gram, spec, tolerance, control);
   accept(result.sum);
+  control.report(1);
   return result;
 }
 

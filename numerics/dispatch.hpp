@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "freesig/numerics/derivative.hpp"
+#include "freesig/numerics/fock/plan.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/steps.hpp"
 
@@ -23,11 +25,12 @@ void require_finite(const Estimate& estimate);
 [[nodiscard]] std::vector<Steps> prepare(Paths paths, std::string_view name, const KernelSpec& spec,
                                          ZeroSteps zeros = ZeroSteps::drop);
 
-/// The diagram recurrence's predicted time, in the unit of fock::Cost. An empty `ys` stands for
-/// the symmetric case, here and below.
-[[nodiscard]] double diagram_flops(StepLists xs, StepLists ys, double tolerance);
-[[nodiscard]] bool prefers_fock(StepLists xs, StepLists ys, const KernelSpec& spec,
-                                double tolerance, const Control& control);
+/// A plan in Fock space, if that route is asked for or is predicted to be the quicker. An empty
+/// `ys` stands for the symmetric case, here and below. `density` is the share of the pairs that
+/// count.
+[[nodiscard]] std::optional<fock::Plan> fock_plan(fock::Output output, StepLists xs, StepLists ys,
+                                                  const KernelSpec& spec, double tolerance,
+                                                  const Control& control, double density = 1);
 
 [[nodiscard]] Estimate solve_pair(const Steps& x, const Steps& y, const KernelSpec& spec,
                                   double tolerance, const Control& control);

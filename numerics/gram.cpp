@@ -115,11 +115,11 @@ Method chosen_method(Paths xs, Paths ys, const KernelSpec& spec, double toleranc
                      const Control& control) {
   dispatch::require_valid(spec, tolerance);
   dispatch::require_samples(xs, ys.empty() ? xs : ys);
-  if (spec.kind != Kind::sd) {
+  if (spec.kind != Kind::sd || spec.method != Method::automatic) {
     return spec.method;
   }
-  return dispatch::prefers_fock(dispatch::prepare(xs, "X", spec), dispatch::prepare(ys, "Y", spec),
-                                spec, tolerance, control)
+  return dispatch::fock_plan(fock::Output::gram, dispatch::prepare(xs, "X", spec),
+                             dispatch::prepare(ys, "Y", spec), spec, tolerance, control)
              ? Method::fock
              : Method::diagrams;
 }

@@ -93,20 +93,14 @@ Estimate pooled_mmd2(const Matrix<Estimate>& pool, std::size_t m, Estimator esti
 /// no Gram matrix, so it is linear in the sample sizes.
 std::optional<Estimate> mmd2_by_features(Paths xs, Paths ys, const KernelSpec& spec,
                                          const StatisticOptions& options, const Control& control) {
-  if (spec.kind != Kind::sd || spec.method == Method::diagrams || spec.rbf_sigma ||
-      spec.accelerator != nullptr) {
+  if (spec.kind != Kind::sd) {
     return std::nullopt;
   }
-  const std::vector<Steps> us = dispatch::prepare(xs, "X", spec);
-  const std::vector<Steps> vs = dispatch::prepare(ys, "Y", spec);
-  const double tolerance = options.tolerance;
-  if (spec.method == Method::automatic) {
-    const double budget = dispatch::diagram_flops(us, {}, tolerance) +
-                          dispatch::diagram_flops(us, vs, tolerance) +
-                          dispatch::diagram_flops(vs, {}, tolerance);
-    if (!fock::predict_mean_cost(us, vs, tolerance, budget, dispatch::stage(control, 0, 0))) {
-      return std::nullopt;
-    }
+  const auto plan =
+      dispatch::fock_plan(fock::Output::means, dispatch::prepare(xs, "X", spec),
+                          dispatch::prepare(ys, "Y", spec), spec, options.tolerance, control);
+  if (!plan) {
+    return std::nullopt;
   }
   const auto within = [&](const Estimate& mean, std::size_t size) {
     const double pairs = pairs_within(size, options.estimator);
@@ -116,7 +110,7 @@ std::optional<Estimate> mmd2_by_features(Paths xs, Paths ys, const KernelSpec& s
     sum.add({.value = 1}, (pairs - all_pairs) / pairs);  // Each K(x, x) is 1.
     return sum.total();
   };
-  const fock::MeanKernels means = fock::mean_kernels(us, vs, tolerance, control);
+  const fock::MeanKernels means = fock::mean_kernels(*plan, control);
   return combine_means(within(means.xx, xs.size()), means.xy, within(means.yy, ys.size()));
 }
 

@@ -12,6 +12,21 @@ namespace {
 
 constexpr std::size_t smallest_polled_product = std::size_t{1} << 20U;
 
+/// 0F1(; m + 2; -length^2), which lies in (0, 1]. A weight is length^m / m! times this.
+double bessel_factor(double length, double m) {
+  double correction = 0;
+  double term = 1;
+  for (int r = 1; std::abs(term) > 0x1p-60; ++r) {
+    term *= -length * length / (r * (r + m + 1));
+    correction += term;
+  }
+  return 1 + correction;
+}
+
+double level_dot(std::span<const double> a, std::span<const double> b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+}
+
 }  // namespace
 
 Feature::Feature(std::size_t channels, int level) : starts_(level + 2) {
@@ -22,33 +37,35 @@ Feature::Feature(std::size_t channels, int level) : starts_(level + 2) {
 
 Profile Feature::profile() const {
   Profile norms(level() + 1);
-  for (int m = 0; m <= level(); ++m) {
-    const std::span<const double> words = at_level(m);
-    norms[m] = std::sqrt(std::transform_reduce(words.begin(), words.end(), words.begin(), 0.0));
-  }
+  for (int m = 0; m <= level(); ++m) norms[m] = std::sqrt(level_dot(at_level(m), at_level(m)));
   return norms;
 }
 
-void Feature::add(double weight, const Feature& other) {
+double Feature::dot(const Feature& other) const {
+  double sum = 0;
+  for (int m = std::min(level(), other.level()); m >= 0; --m) {
+    sum += level_dot(at_level(m), other.at_level(m));
+  }
+  return sum;
+}
+
+void Feature::rise_to(const Feature& other) {
   if (other.starts_.size() > starts_.size()) {
     starts_ = other.starts_;
     entries_.resize(other.entries_.size());
   }
+}
+
+void Feature::add(double weight, const Feature& other) {
+  rise_to(other);
   for (std::size_t k = 0; k < other.entries_.size(); ++k) entries_[k] += weight * other.entries_[k];
 }
 
 Profile segment_profile(double length, double negligible) {
   Profile weights;
-  // The weight is length^m / m! times 0F1(; m + 2; -length^2), which lies in (0, 1].
   for (double leading = 1; leading >= negligible;) {
     const auto m = static_cast<double>(weights.size());
-    double correction = 0;
-    double term = 1;
-    for (int r = 1; std::abs(term) > 0x1p-60; ++r) {
-      term *= -length * length / (r * (r + m + 1));
-      correction += term;
-    }
-    weights.push_back(leading * (1 + correction));
+    weights.push_back(leading * bessel_factor(length, m));
     leading *= length / (m + 1);
   }
   return weights;
@@ -67,6 +84,38 @@ Feature segment_feature(std::span<const double> direction, ProfileView weights) 
   return feature;
 }
 
+// Level m of the feature is a[m] v^m, where a[m] is a function of |v|^2 whose derivative is
+// -a[m + 1] (m + 1) / (m + 2). Horner's rule over the levels gives the derivative of the powers.
+void segment_derivative(std::span<const double> direction, double length, const Feature& partner,
+                        std::span<double> by_vector) {
+  const std::size_t channels = direction.size();
+  const int top = partner.level();
+  Profile a(top + 2);
+  double factorial = 1;
+  for (int m = 0; m <= top + 1; factorial *= ++m) a[m] = bessel_factor(length, m) / factorial;
+  std::vector<double> v(direction.begin(), direction.end());
+  for (double& entry : v) entry *= length;
+  const Feature powers = segment_feature(v, Profile(top + 1, 1));
+
+  std::ranges::fill(by_vector, 0);
+  std::vector<double> horner(partner.at_level(top).size());
+  double by_square = 0;
+  for (int m = top; m >= 0; --m) {
+    const std::span<const double> words = partner.at_level(m);
+    by_square -= a[m + 1] * (m + 1) / (m + 2) * level_dot(words, powers.at_level(m));
+    for (std::size_t prefix = 0; m > 0 && prefix < words.size() / channels; ++prefix) {
+      double contracted = 0;
+      for (std::size_t c = 0; c < channels; ++c) {
+        const double entry = horner[prefix * channels + c] + a[m] * words[prefix * channels + c];
+        by_vector[c] += powers.at_level(m - 1)[prefix] * entry;
+        contracted += entry * v[c];
+      }
+      horner[prefix] = contracted;
+    }
+  }
+  for (std::size_t c = 0; c < channels; ++c) by_vector[c] += 2 * by_square * v[c];
+}
+
 WickMultiplier::WickMultiplier(std::size_t channels, Poll poll)
     : channels_(channels), poll_(std::move(poll)) {}
 
@@ -77,6 +126,16 @@ Feature WickMultiplier::multiply(const Feature& left, const Feature& right,
   std::for_each(selection.kept.rbegin(), selection.kept.rend(),
                 [&](Term term) { add_term(product, left, right, term); });
   return product;
+}
+
+Feature WickMultiplier::adjoint(const Feature& feature, int level) {
+  Feature result(channels_, level);
+  for (int m = 0; m <= level; ++m) {
+    std::ranges::transform(reversal(m), result.at_level(m).begin(),
+                           [words = feature.at_level(m), sign = m % 2 == 0 ? 1.0 : -1.0](
+                               std::size_t word) { return sign * words[word]; });
+  }
+  return result;
 }
 
 // product[A, B] += (-1)^k sum over K of left[A, K] right[K reversed, B], where K has k letters.

@@ -26,7 +26,9 @@ class Feature {
     return {entries_.data() + starts_[m], starts_[m + 1] - starts_[m]};
   }
   [[nodiscard]] Profile profile() const;
-  /// Adds `weight` times a feature in as many channels, rising to its level if that is higher.
+  [[nodiscard]] double dot(const Feature& other) const;
+  /// Pads with zeros to the level of a feature in as many channels, if that is higher.
+  void rise_to(const Feature& other);
   void add(double weight, const Feature& other);
 
  private:
@@ -44,6 +46,11 @@ Profile segment_profile(double length, double negligible);
 /// The feature of a segment along the unit vector `direction`, to the last level of `weights`.
 Feature segment_feature(std::span<const double> direction, ProfileView weights);
 
+/// Sets `by_vector` to the derivative of a segment's dot product with `partner`, by the segment's
+/// vector. At length 0 the direction may be zero.
+void segment_derivative(std::span<const double> direction, double length, const Feature& partner,
+                        std::span<double> by_vector);
+
 /// Multiplies features by Wick's rule. It keeps scratch space, so each thread needs its own.
 class WickMultiplier {
  public:
@@ -52,6 +59,8 @@ class WickMultiplier {
 
   /// The feature of the two paths joined, summed over the selected terms only.
   Feature multiply(const Feature& left, const Feature& right, const Selection& selection);
+  /// The feature of the path run backwards, cut at a level.
+  Feature adjoint(const Feature& feature, int level);
 
  private:
   void add_term(Feature& product, const Feature& left, const Feature& right, Term term);

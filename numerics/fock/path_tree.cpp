@@ -8,17 +8,15 @@
 namespace freesig::fock {
 namespace {
 
-constexpr int level_limit = 127;
 // Measured costs, in flops of a large matrix product.
 constexpr double flops_per_node = 1e5;
 constexpr double flops_per_segment_byte = 10;
+constexpr double bytes_per_part = 300;  // beside its words
 
 /// The tolerance is split between errors linear in the dropped terms and errors quadratic in them.
 constexpr double linear_part = 0.6;
 /// Above this, cubic errors would not be negligible. Such features are cheap anyway.
 constexpr double loosest_tolerance = 1e-4;
-
-double cuts_for(double length) { return std::ceil(length / longest_segment); }
 
 int level_with_at_most(double words, std::size_t channels) {
   if (channels < 2) return level_limit;
@@ -51,30 +49,10 @@ Profile split_off_tail(Profile& weights, ProfileView importance, double budget) 
 
 }  // namespace
 
-struct PathTree::Node {
-  std::size_t index;
-  std::size_t first;
-  std::size_t count;
-  int depth;
-  double share;  ///< The nodes of one depth have shares that sum to at most 1.
-
-  [[nodiscard]] Node left() const { return {index + 1, first, count / 2, depth + 1, share / 2}; }
-  [[nodiscard]] Node right() const {
-    return {index + 2 * (count / 2), first + count / 2, count - count / 2, depth + 1, share / 2};
-  }
-  /// Sums to less than 1 over the tree. Most goes near the root, where the work is.
-  [[nodiscard]] double error_share() const { return share / ((depth + 1) * (depth + 2)); }
-};
-
 struct PathTree::Sketch {
   Feature feature;
   Profile norms;
   Profile errors;
-};
-
-struct PathTree::Part {
-  Feature feature;
-  Profile norms;
 };
 
 /// One walk over the tree. Without a multiplier it only counts, with the bounds for norms.
@@ -82,7 +60,8 @@ struct PathTree::Pass {
   const Poll* poll = nullptr;
   WickMultiplier* multiplier = nullptr;
   EmbeddingCost cost{};
-  double least_importance = 0;
+  Keep keep = Keep::whole;
+  std::vector<Part> parts{};
   bool partners_constant = false;
   double weighted_dropped = 0;
   double dropped = 0;
@@ -107,7 +86,7 @@ PathTree::PathTree(const Steps& steps, double tolerance, Resolution resolution)
     const double cuts = cuts_for(length);
     for (std::size_t cut = 0; cut < static_cast<std::size_t>(cuts); ++cut) {
       std::ranges::transform(steps.increments().row(k), directions_.row(lengths_.size()).begin(),
-                             [length](double entry) { return entry / length; });
+                             [length](double entry) { return length > 0 ? entry / length : 0; });
       lengths_.push_back(length / cuts);
     }
   }
@@ -159,21 +138,22 @@ PathTree::Sketch PathTree::sketch(const Node& node, WickMultiplier& multiplier, 
   return result;
 }
 
-PathTree::Part PathTree::evaluate(const Node& node, ProfileView importance, Pass& pass) const {
+Part PathTree::evaluate(const Node& node, ProfileView importance, Pass& pass) const {
   const double budget = linear_part * tolerance_ * node.error_share();
   // A term that no true partner feels can still meet another dropped term, as when both paths
   // retrace themselves. So every level has a least importance, except where nothing else is
   // dropped.
   const bool meets_others = node.depth > 0 || !pass.partners_constant;
   Profile guarded(importance.begin(), importance.end());
-  for (double& entry : guarded) entry = std::max(entry, meets_others ? pass.least_importance : 0);
+  for (double& entry : guarded) entry = std::max(entry, meets_others ? least_importance() : 0);
   // `feature_bytes` is what the finished parts hold; a new part replaces its two factors.
   const double held_outside = pass.cost.feature_bytes;
   const auto account = [&](int level, double flops, ProfileView dropped) {
     EmbeddingCost& cost = pass.cost;
     const double bytes = feature_bytes(channels_, level);
     cost = {cost.flops + flops_per_node + flops, held_outside + bytes,
-            std::max(cost.peak_bytes, cost.feature_bytes + bytes), std::max(cost.level, level)};
+            std::max(cost.peak_bytes, cost.feature_bytes + bytes),
+            cost.tree_bytes + bytes + bytes_per_part, std::max(cost.level, level)};
     pass.weighted_dropped += weighted_sum(dropped, importance) + negligible_;
     if (meets_others) pass.dropped += weighted_sum(dropped, {});
   };
@@ -189,12 +169,12 @@ PathTree::Part PathTree::evaluate(const Node& node, ProfileView importance, Pass
     return part;
   }
   if (node.count >= 64) (*pass.poll)();
-  const Profile& left_bound = bounds_[node.left().index];
-  const Profile& right_bound = bounds_[node.right().index];
-  const Part left =
-      evaluate(node.left(), factor_importance(importance, right_bound, left_bound.size()), pass);
-  const Part right =
-      evaluate(node.right(), factor_importance(importance, left_bound, right_bound.size()), pass);
+  const Profile& left_reach = reach(node.left().index);
+  const Profile& right_reach = reach(node.right().index);
+  Part left =
+      evaluate(node.left(), factor_importance(importance, right_reach, left_reach.size()), pass);
+  Part right =
+      evaluate(node.right(), factor_importance(importance, left_reach, right_reach.size()), pass);
 
   const Selection selection =
       select_terms(left.norms, right.norms, guarded, budget, channels_, level_limit);
@@ -202,17 +182,20 @@ PathTree::Part PathTree::evaluate(const Node& node, ProfileView importance, Pass
   if (pass.multiplier == nullptr) {
     part.norms = bounds_[node.index];
     part.norms.resize(selection.level + 1);
-  } else {
+  } else if (node.depth > 0 || pass.keep != Keep::parts) {
     part.feature = pass.multiplier->multiply(left.feature, right.feature, selection);
     part.norms = part.feature.profile();
+  }
+  if (pass.keep != Keep::whole) {
+    pass.parts[node.left().index] = std::move(left);
+    pass.parts[node.right().index] = std::move(right);
   }
   return part;
 }
 
-PathTree::Part PathTree::evaluate_root(ProfileView partners, Pass& pass) const {
+Part PathTree::evaluate_root(ProfileView partners, Pass& pass) const {
   Profile importance(partners.begin(), partners.end());
   importance.resize(profile().size(), negligible_);
-  pass.least_importance = linear_part * std::sqrt(tolerance_ / (1 - linear_part));
   pass.partners_constant = partners.size() == 1;
   return evaluate(root(), importance, pass);
 }
@@ -223,12 +206,17 @@ EmbeddingCost PathTree::cost(ProfileView partners, const Poll& poll) const {
   return pass.cost;
 }
 
-Embedding PathTree::embed(ProfileView partners, const Poll& poll) const {
+Embedding PathTree::embed(ProfileView partners, const Poll& poll, Keep keep) const {
   WickMultiplier multiplier(channels_, poll);
-  Pass pass{.poll = &poll, .multiplier = &multiplier};
+  Pass pass{.poll = &poll, .multiplier = &multiplier, .keep = keep};
+  pass.parts.resize(keep == Keep::whole ? 0 : bounds_.size());
   Part whole = evaluate_root(partners, pass);
-  return {std::move(whole.feature), pass.weighted_dropped + pass.dropped * pass.dropped,
-          rounding()};
+  return {std::move(whole.feature), pass.weighted_dropped + pass.dropped * pass.dropped, rounding(),
+          std::move(pass.parts)};
+}
+
+double PathTree::least_importance() const {
+  return linear_part * std::sqrt(tolerance_ / (1 - linear_part));
 }
 
 double PathTree::rounding() const {

@@ -32,13 +32,14 @@ constexpr double flops_worth_a_close_look = 1e10;
 constexpr double budget_worth_a_close_look = 3e10;
 constexpr double most_gained_by_a_close_look = 30;
 
-bool survey(Side& side, std::span<const Steps> paths, double tolerance, Resolution resolution,
+bool survey(Side& side, std::span<const Steps> paths, const Request& request, Resolution resolution,
             const Control& control) {
   std::vector<std::optional<PathTree>> trees(paths.size());
   std::atomic<bool> bounded = true;
   polled_for(paths.size(), control, 0, 0, [&](std::size_t i, const Poll& poll) {
-    if (bounded) trees[i] = PathTree::survey(paths[i], tolerance, resolution, poll);
+    if (bounded) trees[i] = PathTree::survey(paths[i], request.tolerance / 2, resolution, poll);
     if (!trees[i]) bounded = false;
+    if (trees[i] && request.output == Output::derivative) trees[i]->allow_derivatives();
   });
   for (std::optional<PathTree>& tree : trees) {
     if (!tree) return false;
@@ -49,17 +50,14 @@ bool survey(Side& side, std::span<const Steps> paths, double tolerance, Resoluti
 
 /// Raises `largest` to the profile of each of the side's paths.
 Profile envelope(const Side& side, Profile largest = {}) {
-  for (const PathTree& tree : side.trees) {
-    const Profile& profile = tree.profile();
-    largest.resize(std::max(largest.size(), profile.size()));
-    for (std::size_t m = 0; m < profile.size(); ++m) largest[m] = std::max(largest[m], profile[m]);
-  }
+  for (const PathTree& tree : side.trees) raise_to(largest, tree.profile());
   return largest;
 }
 
 struct SideCost {
   double flops = 0;
   double bytes = 0;
+  double tree_bytes = 0;
   EmbeddingCost largest{};
 };
 
@@ -72,6 +70,8 @@ SideCost embedding_cost(const Side& side, const Control& control) {
   for (const EmbeddingCost& cost : costs) {
     total.flops += cost.flops;
     total.bytes += cost.feature_bytes;
+    total.tree_bytes += cost.tree_bytes;
+    total.largest.tree_bytes = std::max(total.largest.tree_bytes, cost.tree_bytes);
     total.largest.feature_bytes = std::max(total.largest.feature_bytes, cost.feature_bytes);
     total.largest.peak_bytes = std::max(total.largest.peak_bytes, cost.peak_bytes);
     total.largest.level = std::max(total.largest.level, cost.level);
@@ -111,8 +111,10 @@ void schedule(Plan& plan, const Request& request, const SideCost& rows, const Si
   const double largest = std::max(rows.largest.feature_bytes, columns.largest.feature_bytes);
   const double all_features = rows.bytes + columns.bytes;
   plan.flops_per_path = (rows.flops + columns.flops) / extent.paths;
+  const bool descends = request.output == Output::derivative;
   plan.bytes_per_path =
-      scratch_factor * std::max(rows.largest.peak_bytes, columns.largest.peak_bytes);
+      scratch_factor * std::max(rows.largest.peak_bytes, columns.largest.peak_bytes) +
+      (descends ? std::max(rows.largest.tree_bytes, columns.largest.tree_bytes) : 0);
   plan.embedding_threads =
       static_cast<unsigned>(std::clamp(bytes_for_threads / plan.bytes_per_path, 1.0, extent.paths));
   double block = all_features <= bytes_for_features
@@ -127,6 +129,22 @@ void schedule(Plan& plan, const Request& request, const SideCost& rows, const Si
     block = std::min(block, most_summed_at_once);
     plan.cost.flops += all_features;
     plan.cost.bytes += (block + 2) * largest;
+  } else if (descends) {
+    // Each block of partners is mixed from all the other side's features, which are computed again
+    // unless one block holds them.
+    const double partners =
+        std::clamp(std::floor(bytes_for_features / (2 * largest)), 1.0, extent.paths);
+    const auto row_count = static_cast<double>(request.xs.size());
+    const double entries =
+        request.ys.empty() ? row_count * row_count : 2 * row_count * (extent.paths - row_count);
+    const double passes = block < extent.paths ? std::ceil(extent.paths / partners) : 0;
+    const double all_trees = rows.tree_bytes + columns.tree_bytes;
+    plan.partner_block_size = static_cast<std::size_t>(partners);
+    plan.keeps_parts = all_trees <= bytes_for_features;
+    plan.cost.flops += (passes + (plan.keeps_parts ? 2 : 2.5)) * (rows.flops + columns.flops) +
+                       2 * entries * largest / sizeof(double);
+    plan.cost.bytes += partners * largest +
+                       (plan.keeps_parts ? all_trees : std::min(all_features, 2 * block * largest));
   } else {
     // The columns' features are computed again for each block of rows, unless one block holds them.
     const auto row_count = static_cast<double>(request.xs.size());
@@ -147,8 +165,8 @@ void schedule(Plan& plan, const Request& request, const SideCost& rows, const Si
 
 std::optional<Plan> plan_at(Resolution resolution, const Request& request, const Control& control) {
   Plan plan;
-  if (!survey(plan.rows, request.xs, request.tolerance / 2, resolution, control) ||
-      !survey(plan.columns, request.ys, request.tolerance / 2, resolution, control)) {
+  if (!survey(plan.rows, request.xs, request, resolution, control) ||
+      !survey(plan.columns, request.ys, request, resolution, control)) {
     return std::nullopt;
   }
   plan.rows.partners = envelope(plan.columns);
@@ -200,6 +218,23 @@ std::optional<Plan> make_plan(const Request& request, const Control& control) {
   pair.ys = request.ys.first(request.ys.empty() ? 0 : 1);
   if (extent.paths > 4 && !plan_within_limits(pair, control)) return std::nullopt;
   return plan_within_limits(request, control);
+}
+
+void require_room(const Plan& plan) {
+  require_memory(plan.cost.bytes, "the work in Fock space", "raise the tolerance");
+}
+
+Plan require_plan(const Request& request, const Control& control) {
+  std::optional<Plan> plan = make_plan(request, control);
+  if (!plan) {
+    throw LimitError(
+        request.xs.front().is_linear()
+            ? "these paths need too high a level in Fock space; scale them down, raise the "
+              "tolerance or use the diagram recurrence"
+            : "Fock features need the linear kernel; use the diagram recurrence with RBF");
+  }
+  require_room(*plan);
+  return std::move(*plan);
 }
 
 }  // namespace freesig::fock

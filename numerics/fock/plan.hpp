@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "freesig/core/parallel.hpp"
+#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/fock/path_tree.hpp"
 #include "freesig/numerics/fock/solver.hpp"
 
@@ -24,6 +25,10 @@ struct Plan {
   Side columns;  ///< Empty in the symmetric case.
   /// Features are held for this many rows and as many columns at a time.
   std::size_t block_size = 1;
+  /// For a derivative: how many paths' weighted partners are held at a time, and whether every
+  /// path's parts are held with its feature.
+  std::size_t partner_block_size = 1;
+  bool keeps_parts = false;
   /// The most threads that can compute features at once within the memory in `cost`.
   unsigned embedding_threads = 1;
   Cost cost;
@@ -32,7 +37,7 @@ struct Plan {
   double bytes_per_path = 0;
 };
 
-enum class Output { gram, means };
+enum class Output { gram, means, derivative };
 
 struct Request {
   Output output;
@@ -44,7 +49,15 @@ struct Request {
 
 /// Declines as predict_cost does.
 std::optional<Plan> make_plan(const Request& request, const Control& control);
+/// Throws LimitError if the machine has too little memory.
+void require_room(const Plan& plan);
+/// Does both, and throws LimitError instead of declining.
+Plan require_plan(const Request& request, const Control& control);
 
+// Each takes a plan for its own Output.
 Matrix<Estimate> gram(const Plan& plan, const Control& control);
+MeanKernels mean_kernels(const Plan& plan, const Control& control);
+/// Leaves out the diagonal of a symmetric matrix, which is constant.
+GramDerivative differentiate(const WeightedGram& gram, const Plan& plan, const Control& control);
 
 }  // namespace freesig::fock

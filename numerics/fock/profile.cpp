@@ -36,6 +36,11 @@ void for_each_term(ProfileView left, ProfileView right, const Visit& visit) {
 
 }  // namespace
 
+void raise_to(Profile& largest, ProfileView other) {
+  largest.resize(std::max(largest.size(), other.size()));
+  for (std::size_t m = 0; m < other.size(); ++m) largest[m] = std::max(largest[m], other[m]);
+}
+
 void add_product_bound(Profile& sum, ProfileView left, ProfileView right) {
   if (left.empty() || right.empty()) return;
   sum.resize(std::max(sum.size(), left.size() + right.size() - 1));

@@ -11,6 +11,9 @@ namespace freesig::fock {
 using Profile = std::vector<double>;
 using ProfileView = std::span<const double>;
 
+/// Makes `largest` at least `other` at every level.
+void raise_to(Profile& largest, ProfileView other);
+
 /// Adds to `sum` a bound on the profile of a product whose factors have these profiles.
 void add_product_bound(Profile& sum, ProfileView left, ProfileView right);
 

@@ -5,51 +5,14 @@
 #include <cmath>
 #include <vector>
 
-#include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
+#include "freesig/numerics/fock/feature_algebra.hpp"
 #include "freesig/numerics/fock/plan.hpp"
-#include "freesig/numerics/product.hpp"
 
 namespace freesig::fock {
 namespace {
 
 constexpr std::size_t tile_paths = 96;
-constexpr std::size_t tile_words = 256;
-
-using Embeddings = std::span<const Embedding>;
-
-/// Copies the words [first, first + count) of one level, a path a row; zeros above a path's level.
-void pack_words(Embeddings paths, int level, std::size_t first, std::size_t count, double* out) {
-  for (const Embedding& path : paths) {
-    out = level <= path.feature.level()
-              ? std::copy_n(path.feature.at_level(level).data() + first, count, out)
-              : std::fill_n(out, count, 0.0);
-  }
-}
-
-const Feature& highest_feature(Embeddings paths) {
-  return std::ranges::max_element(paths, {}, [](const Embedding& e) { return e.feature.level(); })
-      ->feature;
-}
-
-Matrix<double> dot_products(Embeddings rows, Embeddings columns) {
-  Matrix<double> sums(rows.size(), columns.size());
-  std::vector<double> left(rows.size() * tile_words);
-  std::vector<double> right(columns.size() * tile_words);
-  const Feature& highest = highest_feature(rows);
-  // The high levels go first, or their many small products would be lost to rounding.
-  for (int m = std::min(highest.level(), highest_feature(columns).level()); m >= 0; --m) {
-    const std::size_t words = highest.at_level(m).size();
-    for (std::size_t first = 0; first < words; first += tile_words) {
-      const std::size_t count = std::min(tile_words, words - first);
-      pack_words(rows, m, first, count, left.data());
-      pack_words(columns, m, first, count, right.data());
-      add_matrix_product(rows.size(), columns.size(), count, {left.data(), count, 1},
-                         {right.data(), 1, count}, sums.data(), columns.size());
-    }
-  }
-  return sums;
-}
 
 Estimate with_errors(double value, const Embedding& x, const Embedding& y) {
   return {value, x.truncation + y.truncation, x.rounding + y.rounding};
@@ -174,19 +137,6 @@ Embedding mean_embedding(const Plan& plan, const Side& side, const Control& cont
   return mean;
 }
 
-Plan require_plan(const Request& request, const Control& control) {
-  std::optional<Plan> plan = make_plan(request, control);
-  if (!plan) {
-    throw LimitError(
-        request.xs.front().is_linear()
-            ? "these paths need too high a level in Fock space; scale them down, raise the "
-              "tolerance or use the diagram recurrence"
-            : "Fock features need the linear kernel; use the diagram recurrence with RBF");
-  }
-  require_memory(plan->cost.bytes, "the work in Fock space", "raise the tolerance");
-  return std::move(*plan);
-}
-
 Matrix<Estimate> planned_gram(std::span<const Steps> xs, std::span<const Steps> ys,
                               double tolerance, const Control& control) {
   const auto entries = static_cast<double>(xs.size() * (ys.empty() ? xs : ys).size());
@@ -214,7 +164,10 @@ std::optional<Cost> predict_mean_cost(std::span<const Steps> xs, std::span<const
 
 MeanKernels mean_kernels(std::span<const Steps> xs, std::span<const Steps> ys, double tolerance,
                          const Control& control) {
-  const Plan plan = require_plan({Output::means, xs, ys, tolerance}, control);
+  return mean_kernels(require_plan({Output::means, xs, ys, tolerance}, control), control);
+}
+
+MeanKernels mean_kernels(const Plan& plan, const Control& control) {
   const std::array means{mean_embedding(plan, plan.rows, control, 0),
                          mean_embedding(plan, plan.columns, control, 0.5)};
   const Matrix<double> values = dot_products(means, means);

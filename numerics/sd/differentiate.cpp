@@ -256,9 +256,6 @@ GramDerivative differentiate(const WeightedGram& gram, double tolerance, const C
   } else {
     GramAdjoint<double>(layout, result).solve(control);
   }
-  for (std::size_t i = 0; gram.is_symmetric() && i < gram.xs.size(); ++i) {
-    result.sum.value += gram.weights(i, i);  // K(x, x) = 1 for every x.
-  }
   return result;
 }
 

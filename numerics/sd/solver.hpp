@@ -27,6 +27,7 @@ namespace freesig::sd {
 [[nodiscard]] double predicted_seconds(std::span<const Steps> xs, std::span<const Steps> ys,
                                        double tolerance);
 
+/// Leaves out the diagonal of a symmetric matrix, which is constant.
 [[nodiscard]] GramDerivative differentiate(const WeightedGram& gram, double tolerance,
                                            const Control& control = {});
 

@@ -79,7 +79,6 @@ class GramAdjoint {
       add(pair, differentiate_pair(*pair.x->steps, *pair.y->steps, tolerance_,
                                    dispatch::stage(control, from, done)));
     }
-    control.report(1);
     return std::move(result_);
   }
 

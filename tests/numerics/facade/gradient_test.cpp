@@ -22,8 +22,9 @@ double certified_derivative(const Path& x, const Path& y, const KernelSpec& spec
 }
 
 /// The largest error of the gradient, relative to max(1, |K|, |derivative|).
-double worst_gradient_error(const Path& x, const Path& y, const KernelSpec& spec) {
+double worst_gradient_error(const Path& x, const Path& y, KernelSpec spec) {
   const Gradient found = gradient(x, y, spec);
+  spec.method = Method::automatic;
   const double value = certified_kernel(x, y, spec, 20).to_double();
   EXPECT_NEAR(found.kernel.value, value, found.kernel.error() + 2e-16 * std::abs(value));
   double worst = 0;
@@ -85,26 +86,10 @@ TEST_P(GradientOf, EveryTransformFarFromTheOrigin) {
             gradient_tolerance);
 }
 
-TEST_P(GradientOf, GramIsTheWeightedSumOfPairs) {
-  const std::vector<Path> xs = test::ragged_sample(3, 3, 2, 2);
-  Matrix<double> weights(3, 3);
-  for (std::size_t k = 0; k < 9; ++k) {
-    weights.data()[k] = static_cast<double>(k) - 2;
-  }
-  const GramGradient general = gram_gradient(xs, xs, weights, spec_, 1e-12, {1});
-  const GramGradient symmetric = gram_gradient(xs, weights, spec_);
-  EXPECT_EQ(general.xs, gram_gradient(xs, xs, weights, spec_, 1e-12, {3}).xs);
-  EXPECT_NEAR(symmetric.value, general.value, 1e-9);
-  for (std::size_t i = 0; i < 3; ++i) {
-    for (std::size_t k = 0; k < general.xs[i].entries().size(); ++k) {
-      double expected = 0;
-      for (std::size_t j = 0; j < 3; ++j) {
-        expected += weights(i, j) * gradient(xs[i], xs[j], spec_).x.data()[k];
-      }
-      EXPECT_NEAR(general.xs[i].data()[k], expected, 1e-12);
-      EXPECT_NEAR(symmetric.xs[i].data()[k], expected + general.ys[i].data()[k], 1e-9);
-    }
-  }
+TEST(Gradient, ByFockFeatures) {
+  const std::vector<Path> paths = test::ragged_sample(2, 2, 2, 1);
+  const KernelSpec spec{.scale = Rational(1, 2), .method = Method::fock};
+  EXPECT_LT(worst_gradient_error(paths[0], paths[1], spec), gradient_tolerance);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "freesig/numerics/sig/solver.hpp"
-#include "freesig/tests/numerics/sig/families.hpp"
+#include "freesig/tests/support/families.hpp"
 
 // Holds the doubles' error estimate against certified values, and prints how tight it is.
 // --gtest_random_seed=N draws other paths, and twenty times as many.

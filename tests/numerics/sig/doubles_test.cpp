@@ -8,7 +8,7 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/numerics/sig/solver.hpp"
-#include "freesig/tests/numerics/sig/families.hpp"
+#include "freesig/tests/support/families.hpp"
 
 namespace freesig::test {
 namespace {

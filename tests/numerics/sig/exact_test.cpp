@@ -8,7 +8,7 @@
 #include "freesig/numerics/sig/solver.hpp"
 #include "freesig/numerics/signature.hpp"
 #include "freesig/tests/numerics/reference_cases.hpp"
-#include "freesig/tests/numerics/sig/families.hpp"
+#include "freesig/tests/support/families.hpp"
 #include "freesig/tests/support/files.hpp"
 #include "freesig/tests/support/generators.hpp"
 
