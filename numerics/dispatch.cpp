@@ -115,7 +115,7 @@ std::optional<fock::Plan> fock_plan(fock::Output output, StepLists xs, StepLists
   if (output == fock::Output::means) {
     request.flop_budget += diagram_flops(xs, {}, tolerance) + diagram_flops(ys, {}, tolerance);
   } else if (output == fock::Output::derivative) {
-    request.flop_budget *= 3;
+    request.flop_budget *= fock::values_in_a_derivative;
   }
   std::optional<fock::Plan> plan = fock::make_plan(request, stage(control, 0, 0));
   if (plan) {

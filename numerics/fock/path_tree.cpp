@@ -73,6 +73,19 @@ double segment_count(const Steps& steps) {
   return std::max(count, 1.0);
 }
 
+double least_embedding_flops(const Steps& steps, double tolerance) {
+  // Below the root, the least importance keeps every level of at least this norm.
+  const double kept = std::sqrt(tolerance);
+  double flops = 0;
+  for (std::size_t k = 0; steps.size() > 1 && k < steps.size(); ++k) {
+    const double length = std::min(steps.lengths()[k], longest_segment / 2);
+    int level = 0;
+    for (double weight = length; weight > kept; weight *= length / (level + 1)) ++level;
+    flops += flops_per_segment_byte * feature_bytes(steps.channels(), level);
+  }
+  return flops;
+}
+
 PathTree::PathTree(const Steps& steps, double tolerance, Resolution resolution)
     : channels_(steps.channels()),
       tolerance_(std::min(tolerance, loosest_tolerance)),

@@ -23,6 +23,9 @@ inline double cuts_for(double length) { return std::max(1.0, std::ceil(length / 
 /// The number of segments, once long steps are cut.
 double segment_count(const Steps& steps);
 
+/// A lower bound on the cost of a feature, which needs no survey.
+double least_embedding_flops(const Steps& steps, double tolerance);
+
 /// How closely a survey looks. A closer look gives sharper bounds, and so lower levels.
 struct Resolution {
   double words;      ///< The most in one level of the survey's features.

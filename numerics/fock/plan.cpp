@@ -105,6 +105,15 @@ Extent measure(std::span<const Steps> xs, std::span<const Steps> ys) {
   return extent;
 }
 
+/// What the segments alone would cost, which rules out most paths in many channels at a glance.
+double least_flops(const Request& request) {
+  double flops = 0;
+  for (const std::span<const Steps> paths : {request.xs, request.ys}) {
+    for (const Steps& path : paths) flops += least_embedding_flops(path, request.tolerance / 2);
+  }
+  return flops;
+}
+
 /// Fills in the plan's blocks, threads and cost.
 void schedule(Plan& plan, const Request& request, const SideCost& rows, const SideCost& columns) {
   const Extent extent = measure(request.xs, request.ys);
@@ -211,7 +220,11 @@ std::optional<Plan> make_plan(const Request& request, const Control& control) {
   if (!extent.linear || extent.segments > most_segments) return std::nullopt;
   // Planning is wasted on a refusal, which is the likelier end in three channels or more.
   const double caution = request.xs.front().channels() <= 2 ? 4 : 20;
-  if (caution * extent.planning_flops() > request.flop_budget) return std::nullopt;
+  const double values = request.output == Output::derivative ? values_in_a_derivative : 1;
+  if (values * std::max(caution * extent.planning_flops(), least_flops(request)) >
+      request.flop_budget) {
+    return std::nullopt;
+  }
   // More partners only raise a path's level, so one pair is enough to rule out most collections.
   Request pair = request;
   pair.xs = request.xs.first(1);

@@ -39,6 +39,9 @@ struct Plan {
 
 enum class Output { gram, means, derivative };
 
+/// About what a derivative costs, by either route.
+inline constexpr double values_in_a_derivative = 3;
+
 struct Request {
   Output output;
   std::span<const Steps> xs;

@@ -73,6 +73,7 @@ void Band::assign(const LaneJobs& jobs, std::size_t degree, Direction direction)
       columns_ = std::max(columns_, job.delay * tile_columns + job.pair.y->size());
     }
   }
+  by_y_.clear();
   y_.assign(tiles() * tile_columns * channels_, {});
   for (std::size_t lane = 0; lane < lane_count && channels_ != 0; ++lane) {
     if (const LaneJob& job = jobs_[lane]; job.pair.y != nullptr) {
@@ -201,7 +202,7 @@ Lanes* Band::keep_edge(Lanes* kept) const {
 void Band::start_back(std::size_t first_row, std::size_t rows) {
   start(first_row, rows);
   by_x_.assign(rows * channels_, {});
-  by_y_.reserve(tile_columns * channels_);
+  by_y_.resize(is_skewed() ? tile_columns * channels_ : y_.size());
   const std::size_t run = std::min(tiles(), tiles_in_a_run);
   recorded_cells_.reserve(run);
   tape_.reserve(run * tape_size(rows, degree_));
@@ -237,16 +238,26 @@ void Band::recross(std::size_t tile, Lanes* up) {
   }
 }
 
+// Taking a lane out is slow, so sums by y stay in their lanes for as long as they can: across all
+// the bands of different pairs, or from strip to strip of one pair.
 void Band::add_by_increments(std::size_t tile, const TileCells& by_products) {
-  pull_tile(x_.data(), rows_, &y_[tile * tile_columns * channels_], channels_, by_products,
-            by_x_.data(), by_y_.data());
+  const std::size_t values = tile_columns * channels_;
+  Lanes* const by_y = &by_y_[is_skewed() ? 0 : tile * values];
+  if (is_skewed()) {
+    pass_down(by_y, values, nullptr);
+  }
+  pull_tile(x_.data(), rows_, &y_[tile * values], channels_, by_products, by_x_.data(), by_y);
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    if (const auto [first, count] = columns_of(lane, tile); count != 0) {
-      add_lane(by_y_.data(), count * channels_, lane, &jobs_[lane].sums->by_y_(first, 0));
+    const bool is_last = is_skewed() ? lane == 0 : first_row_ == 0;
+    if (const auto [first, count] = columns_of(lane, tile); count != 0 && is_last) {
+      add_lane(by_y, count * channels_, lane, &jobs_[lane].sums->by_y_(first, 0));
     }
     if (const auto [first, count] = rows_of(lane); count != 0 && tile == 0) {
       add_lane(by_x_.data(), count * channels_, lane, &jobs_[lane].sums->by_x_(first, 0));
     }
+  }
+  if (is_skewed() && tile == 0) {
+    by_y_.clear();
   }
 }
 

@@ -89,6 +89,8 @@ class Band {
   [[nodiscard]] const Piece& piece(const CutPath& path, std::size_t k) const {
     return path.pieces[direction_ == Direction::forward ? k : path.size() - 1 - k];
   }
+  /// Whether the lanes hold strips of one pair.
+  [[nodiscard]] bool is_skewed() const { return jobs_.back().delay != 0; }
   void pack(const CutPath& path, std::size_t first, std::size_t count, std::size_t lane,
             Lanes* to) const;
   void load(std::size_t tile, TileCells& cells);
@@ -130,7 +132,7 @@ class Band {
   std::vector<Lanes> y_;
   std::array<StepProducts, lane_count> step_products_;
   std::vector<Lanes> by_x_;
-  sd::Buffer<Lanes> by_y_;
+  std::vector<Lanes> by_y_;
   sd::Buffer<Lanes> right_;
   sd::Buffer<TileCells> recorded_cells_;
   sd::Buffer<Lanes> tape_;

@@ -20,23 +20,6 @@ constexpr std::size_t tiles_between_signals = 16;
 
 using BelowEdge = std::array<Lanes, tile_columns * top_degree>;
 
-/// Hands each lane's top edge to the next lane, and gives the first lane `incoming`.
-void pass_up(Lanes* edge, std::size_t count, const double* incoming) {
-  for (std::size_t k = 0; k < count; ++k) {
-    const Lanes old = edge[k];
-    edge[k] = {{incoming != nullptr ? incoming[k] : 0, old[0], old[1], old[2], old[3], old[4],
-                old[5], old[6]}};
-  }
-}
-
-void pass_down(Lanes* edge, std::size_t count, const double* incoming) {
-  for (std::size_t k = 0; k < count; ++k) {
-    const Lanes old = edge[k];
-    edge[k] = {{old[1], old[2], old[3], old[4], old[5], old[6], old[7],
-                incoming != nullptr ? incoming[k] : 0}};
-  }
-}
-
 void copy_lane(const Lanes* edge, std::size_t count, std::size_t lane, double* to) {
   std::transform(edge, edge + count, to, [lane](const Lanes& values) { return values[lane]; });
 }

@@ -26,6 +26,11 @@ inline constexpr std::array<double, top_degree + 2> inverse_factorials = [] {
 
 struct alignas(64) Lanes : std::array<double, lane_count> {};
 
+/// Hands each lane's values to the next lane, and gives the first lane `incoming`, or zeros.
+void pass_up(Lanes* values, std::size_t count, const double* incoming);
+/// The same the other way.
+void pass_down(Lanes* values, std::size_t count, const double* incoming);
+
 /// One value for each cell of a tile, by rows.
 using TileCells = std::array<Lanes, tile_rows * tile_columns>;
 
@@ -41,7 +46,7 @@ struct TileEdges {
 void multiply_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
                    TileCells& products);
 
-/// The adjoint of multiply_tile. It adds to `by_x`, and sets `by_y`.
+/// The adjoint of multiply_tile. It adds to `by_x` and `by_y`.
 void pull_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
                const TileCells& by_products, Lanes* by_x, Lanes* by_y);
 

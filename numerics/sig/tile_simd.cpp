@@ -19,6 +19,7 @@ namespace freesig::sig::HWY_NAMESPACE {
 // The compiler's own vectors, since the generic cell cannot call into Highway's targets.
 constexpr std::size_t width = HWY_MIN(HWY_MAX_BYTES / sizeof(double), lane_count);
 using Vector [[gnu::vector_size(width * sizeof(double))]] = double;
+using AllLanes [[gnu::vector_size(sizeof(Lanes))]] = double;
 
 template <std::size_t Count>
 HWY_INLINE void load(Vector* to, const Lanes* from, std::size_t lane) {
@@ -46,22 +47,49 @@ struct Registers {
   }
 };
 
+void up(Lanes* values, std::size_t count, const double* incoming) {
+  for (std::size_t k = 0; k < count; ++k) {
+    auto& all = reinterpret_cast<AllLanes&>(values[k]);
+    const AllLanes entering{incoming != nullptr ? incoming[k] : 0};
+    all = __builtin_shufflevector(all, entering, 8, 0, 1, 2, 3, 4, 5, 6);
+  }
+}
+
+void down(Lanes* values, std::size_t count, const double* incoming) {
+  for (std::size_t k = 0; k < count; ++k) {
+    auto& all = reinterpret_cast<AllLanes&>(values[k]);
+    const AllLanes entering{incoming != nullptr ? incoming[k] : 0};
+    all = __builtin_shufflevector(all, entering, 1, 2, 3, 4, 5, 6, 7, 8);
+  }
+}
+
+template <std::size_t Rows>
+HWY_INLINE void multiply_rows(const Lanes* x, const Lanes* y, std::size_t channels, Lanes* products,
+                              std::size_t lane) {
+  std::array<Vector, Rows * tile_columns> sums{};
+  for (std::size_t c = 0; c < channels; ++c) {
+#pragma GCC unroll 16
+    for (std::size_t n = 0; n < sums.size(); ++n) {
+      Vector from_x;
+      Vector from_y;
+      load<1>(&from_x, x + n % Rows * channels + c, lane);
+      load<1>(&from_y, y + n / Rows * channels + c, lane);
+      sums[n % Rows * tile_columns + n / Rows] += from_x * from_y;
+    }
+  }
+  store<sums.size()>(sums.data(), products, lane);
+}
+
 void multiply(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
               TileCells& products) {
+  constexpr std::size_t at_once = width == lane_count ? 2 : 1;  // as the registers allow
   for (std::size_t lane = 0; lane < lane_count; lane += width) {
-    for (std::size_t i = 0; i < rows; ++i) {
-      std::array<Vector, tile_columns> sums{};
-      for (std::size_t c = 0; c < channels; ++c) {
-        Vector from_x;
-        load<1>(&from_x, x + i * channels + c, lane);
-#pragma GCC unroll 8
-        for (std::size_t j = 0; j < tile_columns; ++j) {
-          Vector from_y;
-          load<1>(&from_y, y + j * channels + c, lane);
-          sums[j] += from_x * from_y;
-        }
-      }
-      store<tile_columns>(sums.data(), &products[i * tile_columns], lane);
+    std::size_t i = 0;
+    for (; i + at_once <= rows; i += at_once) {
+      multiply_rows<at_once>(x + i * channels, y, channels, &products[i * tile_columns], lane);
+    }
+    if (i < rows) {
+      multiply_rows<1>(x + i * channels, y, channels, &products[i * tile_columns], lane);
     }
   }
 }
@@ -71,10 +99,11 @@ void pull(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels
   for (std::size_t lane = 0; lane < lane_count; lane += width) {
     for (std::size_t c = 0; c < channels; ++c) {
       std::array<Vector, tile_columns> from_y;
-      std::array<Vector, tile_columns> column_sums{};
+      std::array<Vector, tile_columns> column_sums;
 #pragma GCC unroll 8
       for (std::size_t j = 0; j < tile_columns; ++j) {
         load<1>(&from_y[j], y + j * channels + c, lane);
+        load<1>(&column_sums[j], by_y + j * channels + c, lane);
       }
       for (std::size_t i = 0; i < rows; ++i) {
         std::array<Vector, tile_columns> weights;
@@ -194,11 +223,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace freesig::sig {
 
+HWY_EXPORT(up);
+HWY_EXPORT(down);
 HWY_EXPORT(multiply);
 HWY_EXPORT(pull);
 HWY_EXPORT(cross);
 HWY_EXPORT(record);
 HWY_EXPORT(recross);
+
+void pass_up(Lanes* values, std::size_t count, const double* incoming) {
+  HWY_DYNAMIC_DISPATCH(up)(values, count, incoming);
+}
+
+void pass_down(Lanes* values, std::size_t count, const double* incoming) {
+  HWY_DYNAMIC_DISPATCH(down)(values, count, incoming);
+}
 
 void multiply_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
                    TileCells& products) {
