@@ -5,28 +5,40 @@
 #include <iterator>
 #include <numeric>
 
+#include "freesig/core/parallel.hpp"
 #include "freesig/numerics/product.hpp"
 
 namespace freesig {
 namespace {
 
+// Threads take this many steps at a time.
+constexpr std::size_t part_size = 192;
+
+std::size_t parts_of(std::size_t count) { return (count + part_size - 1) / part_size; }
+
 /// `weights` has a row for each row of `by_steps`, and a column for each step of `other`.
-void add_linear_pull(StridedView weights, const Steps& other, Matrix<double>& by_steps) {
+void add_linear_pull(StridedView weights, const Steps& other, Matrix<double>& by_steps,
+                     unsigned threads) {
   const std::size_t channels = other.channels();
-  add_matrix_product(by_steps.rows(), channels, other.size(), weights,
-                     {other.increments().data(), channels, 1}, by_steps.data(), channels);
+  parallel_for(parts_of(by_steps.rows()), {threads}, [&](std::size_t part, unsigned /*worker*/) {
+    const std::size_t first = part * part_size;
+    add_matrix_product(
+        std::min(part_size, by_steps.rows() - first), channels, other.size(),
+        {weights.data + first * weights.row_stride, weights.row_stride, weights.column_stride},
+        {other.increments().data(), channels, 1}, &by_steps(first, 0), channels);
+  });
 }
 
 /// Under RBF: moves the weights from second differences to the static kernel's own values, whose
-/// derivative by p is (q - p) k(p, q).
+/// derivative by p is (q - p) k(p, q). It takes one part of the points of x.
 void add_lifted_pull(const Steps& x, const Steps& y, const Matrix<double>& weights,
-                     Matrix<double>& by_x, Matrix<double>& by_y) {
+                     std::size_t part, Matrix<double>& by_x, Matrix<double>& by_y) {
   const std::size_t count = y.size() + 1;
   Matrix<double> scratch(3, y.points_high().columns());
   double* const pull = scratch.row(0).data();
   double* const change = scratch.row(1).data();
   double* const force = scratch.row(2).data();
-  for (std::size_t i = 0; i <= x.size(); ++i) {
+  for (std::size_t i = part * part_size; i <= x.size() && i < (part + 1) * part_size; ++i) {
     for (std::size_t j = 0; j < y.size(); ++j) {
       change[j + 1] = (i < x.size() ? weights(i, j) : 0) - (i > 0 ? weights(i - 1, j) : 0);
     }
@@ -70,15 +82,22 @@ void add_weighted(Matrix<double>& sum, double weight, const Matrix<double>& term
 }
 
 void add_pull(const Steps& x, const Steps& y, const Matrix<double>& by_products,
-              Matrix<double>& by_x, Matrix<double>& by_y) {
+              Matrix<double>& by_x, Matrix<double>& by_y, unsigned threads) {
   if (by_products.entries().empty()) {
     return;
   }
   if (x.is_linear()) {
-    add_linear_pull({by_products.data(), y.size(), 1}, y, by_x);
-    add_linear_pull({by_products.data(), 1, y.size()}, x, by_y);
-  } else {
-    add_lifted_pull(x, y, by_products, by_x, by_y);
+    add_linear_pull({by_products.data(), y.size(), 1}, y, by_x, threads);
+    add_linear_pull({by_products.data(), 1, y.size()}, x, by_y, threads);
+    return;
+  }
+  std::vector<Matrix<double>> parts(parts_of(x.size() + 1));
+  parallel_for(parts.size(), {threads}, [&](std::size_t part, unsigned /*worker*/) {
+    parts[part] = zero_derivative(y);
+    add_lifted_pull(x, y, by_products, part, by_x, parts[part]);
+  });
+  for (const Matrix<double>& part : parts) {
+    add_weighted(by_y, 1, part);
   }
 }
 

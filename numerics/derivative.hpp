@@ -45,7 +45,7 @@ void add_weighted(Matrix<double>& sum, double weight, const Matrix<double>& term
 
 /// Adds the effect of a derivative by the entries of inner_products(x, y).
 void add_pull(const Steps& x, const Steps& y, const Matrix<double>& by_products,
-              Matrix<double>& by_x, Matrix<double>& by_y);
+              Matrix<double>& by_x, Matrix<double>& by_y, unsigned threads = 1);
 
 /// The same derivative by the points, one a row.
 [[nodiscard]] Matrix<double> by_points(const Steps& path, const Matrix<double>& derivative);

@@ -13,6 +13,8 @@ constexpr double cell_work_in_states = 100;
 constexpr double largest_work_for_one_thread = 1e10;
 // Below this, one table cannot keep many threads busy.
 constexpr double least_work_for_all_threads = 1e8;
+// Below this in all, starting threads costs more than they save.
+constexpr double least_work_side_by_side = 2e6;
 }  // namespace
 
 double table_bytes(double states, double entry_bytes) {
@@ -54,9 +56,11 @@ void run_jobs(std::size_t count, double largest_work, const Control& control,
               const std::function<void(std::size_t, unsigned, const Control&)>& job) {
   if (count > 1 && largest_work < (count >= worker_count(control) ? largest_work_for_one_thread
                                                                   : least_work_for_all_threads)) {
-    polled_for(count, control, 0, 1, [&](std::size_t index, unsigned worker, const Poll& poll) {
-      job(index, worker, {1, [&](double) { poll(); }});
-    });
+    const bool is_shared = static_cast<double>(count) * largest_work >= least_work_side_by_side;
+    polled_for(count, {is_shared ? control.threads : 1, control.progress}, 0, 1,
+               [&](std::size_t index, unsigned worker, const Poll& poll) {
+                 job(index, worker, {1, [&](double) { poll(); }});
+               });
     return;
   }
   Stages stages(control, static_cast<double>(count) * largest_work);

@@ -143,7 +143,7 @@ void GroupAdjoint<Value>::finish(Role role, const Control& control) {
     for (std::size_t step = 0; step < steps.size(); ++step) {
       by_products(step, step) += end.by_squares[step];
     }
-    add_pull(steps, steps, by_products, sums[k].derivative, sums[k].derivative);
+    add_pull(steps, steps, by_products, sums[k].derivative, sums[k].derivative, control.threads);
   }
 }
 
@@ -190,7 +190,7 @@ void PairAdjoint<Value>::add(GroupAdjoint<Value>& row, GroupAdjoint<Value>& colu
     add_traces(traces_, edges_, lane, {x.chain, row.sums.front().by_squares},
                {y.chain, columns.sums[lane].by_squares}, by_products);
     add_pull(*x.steps, *y.steps, by_products, row.sums.front().derivative,
-             columns.sums[lane].derivative);
+             columns.sums[lane].derivative, control.threads);
   }
 }
 

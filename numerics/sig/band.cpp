@@ -31,7 +31,7 @@ void add_lane(const Lanes* from, std::size_t count, std::size_t lane, double* to
 
 }  // namespace
 
-PairSums::PairSums(const PathPair& pair, unsigned threads) : pair_(pair) {
+PairSums::PairSums(const PathPair& pair, unsigned threads) : pair_(pair), threads_(threads) {
   const Steps& x = *pair.x->steps;
   const Steps& y = *pair.y->steps;
   if (is_packed(x)) {
@@ -56,7 +56,7 @@ PairDerivative PairSums::finish(const Estimate& kernel) && {
   if (is_packed(*pair_.x->steps)) {
     return {kernel, by_steps(*pair_.x, std::move(by_x_)), by_steps(*pair_.y, std::move(by_y_))};
   }
-  add_pull(*pair_.x->steps, *pair_.y->steps, by_products_, by_x_, by_y_);
+  add_pull(*pair_.x->steps, *pair_.y->steps, by_products_, by_x_, by_y_, threads_);
   return {kernel, std::move(by_x_), std::move(by_y_)};
 }
 

@@ -49,6 +49,7 @@ class PairSums {
   friend class Band;
 
   PathPair pair_;
+  unsigned threads_;
   Matrix<double> by_x_;
   Matrix<double> by_y_;
   sd::Buffer<double> products_;

@@ -1,9 +1,12 @@
 #include "freesig/numerics/gradient.hpp"
 
 #include <cmath>
+#include <numeric>
 
+#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/tests/numerics/facade/samples.hpp"
+#include "freesig/tests/support/families.hpp"
 #include "freesig/tests/support/generators.hpp"
 
 namespace freesig {
@@ -84,6 +87,30 @@ TEST_P(GradientOf, EveryTransformFarFromTheOrigin) {
   EXPECT_LT(worst_gradient_error(Path{{far}, {far + 1}, {far - Rational(1, 2)}},
                                  Path{{far + 1}, {far}}, spec_),
             gradient_tolerance);
+}
+
+TEST_P(GradientOf, LongPathsOnSeveralThreads) {
+  test::PathMaker make(1);
+  const Path x = make.rough(410, 50, 1);
+  const Path y = make.rough(200, 50, 1);
+  const Gradient found = gradient(x, y, spec_, 1e-13, {3});
+  EXPECT_EQ(found.y, gradient(x, y, spec_, 1e-13, {1}).y);
+  // Along a random direction of both paths, against a difference of the fourth order.
+  const Matrix<double> u = *make.rough(410, 50, 1).double_points();
+  const Matrix<double> v = *make.rough(200, 50, 1).double_points();
+  const auto at = [&](double t) {
+    Matrix<double> a = *x.double_points();
+    Matrix<double> b = *y.double_points();
+    add_weighted(a, t, u);
+    add_weighted(b, t, v);
+    return kernel(Path(a), Path(b), spec_, 1e-14).value;
+  };
+  const auto dot = [](const Matrix<double>& a, const Matrix<double>& b) {
+    return std::inner_product(a.entries().begin(), a.entries().end(), b.data(), 0.0);
+  };
+  constexpr double h = 1e-3;
+  EXPECT_NEAR(dot(found.x, u) + dot(found.y, v),
+              (8 * (at(h) - at(-h)) - (at(2 * h) - at(-2 * h))) / (12 * h), 1e-9);
 }
 
 TEST(Gradient, ByFockFeatures) {
