@@ -10,6 +10,7 @@
 #include "freesig/gpu/diagrams.hpp"
 #include "freesig/gpu/schemes.hpp"
 #include "freesig/gpu/signature.hpp"
+#include "freesig/gpu/yardstick.hpp"
 
 namespace freesig::gpu {
 

@@ -48,11 +48,13 @@ struct Transfer {
   }
   void one(Case& item) const {
     std::size_t kind = item.job.index();
-    (*this)(item.name, item.expected, item.allowed, item.timed, kind);
+    (*this)(item.name, item.expected, item.allowed, item.timed, item.flops, kind);
     if (kind != item.job.index()) {
-      item.job = std::array<device::Job, 4>{device::SchemeJob{}, device::DiagramJob{},
-                                            device::SignatureJob{}, device::DevelopmentJob{}}
-                     .at(kind);
+      item.job =
+          std::array<device::Job, std::variant_size_v<device::Job>>{
+              device::SchemeJob{}, device::DiagramJob{}, device::SignatureJob{},
+              device::DevelopmentJob{}, device::YardstickJob{}}
+              .at(kind);
     }
     std::visit(*this, item.job);
   }
@@ -83,14 +85,18 @@ bool passes(const Case& item, Accelerator& accelerator, std::ostream& report) {
   return !item.expected.empty();
 }
 
-double best_seconds(const Case& item, Accelerator& accelerator) {
+void report_timing(const Case& item, Accelerator& accelerator, std::ostream& report) {
   std::chrono::duration<double> best = std::chrono::duration<double>::max();
   for (int run = 0; run < 3; ++run) {
     const auto start = std::chrono::steady_clock::now();
     accelerator.run(item.job, nullptr);
     best = std::min<std::chrono::duration<double>>(best, std::chrono::steady_clock::now() - start);
   }
-  return best.count();
+  report << item.name << ": " << best.count() << " s";
+  if (item.flops > 0) {
+    report << ", " << item.flops / best.count() / 1e12 << " Tflop/s";
+  }
+  report << std::endl;
 }
 
 }  // namespace
@@ -120,7 +126,7 @@ bool replay_cases(std::istream& in, Accelerator& accelerator, bool with_timed,
     } else {
       ++passed;
       if (item.timed) {
-        report << item.name << ": " << best_seconds(item, accelerator) << " s" << std::endl;
+        report_timing(item, accelerator, report);
       }
     }
   }

@@ -17,6 +17,8 @@ struct Case {
   std::vector<double> expected;
   std::vector<double> allowed;
   bool timed = false;
+  /// If not zero, a timing also shows the rate.
+  double flops = 0;
 };
 
 void write_case(std::ostream& out, Case item);

@@ -37,15 +37,17 @@ void check(curandStatus_t status, const char* action) {
 }
 
 constexpr unsigned threads_per_block = 128;
-constexpr unsigned threads_per_team = 256;
+// Four teams fill the shared memory of an H100's processor, and this leaves each enough registers.
+constexpr unsigned threads_per_team = 96;
+constexpr unsigned teams_per_processor = 4;
 
 /// A kernel calls this only from code that every thread of the block reaches.
 struct BlockTeam {
   template <class Body>
-  FREESIG_INLINE void for_each([[maybe_unused]] std::size_t count,
+  FREESIG_INLINE void for_each([[maybe_unused]] unsigned count,
                                [[maybe_unused]] const Body& body) const {
 #ifdef __CUDA_ARCH__
-    for (std::size_t index = threadIdx.x; index < count; index += threads_per_team) {
+    for (unsigned index = threadIdx.x; index < count; index += threads_per_team) {
       body(index);
     }
     __syncthreads();
@@ -62,7 +64,8 @@ __global__ void __launch_bounds__(threads_per_block) run_items(std::size_t count
 }
 
 template <class Body>
-__global__ void __launch_bounds__(threads_per_team) run_teams(const Body body) {
+__global__ void __launch_bounds__(threads_per_team, teams_per_processor)
+    run_teams(const Body body) {
   extern __shared__ double shared[];
   body(blockIdx.x, BlockTeam(), shared);
 }
@@ -139,6 +142,15 @@ class CudaMachine {
                              static_cast<int>(p.depth), &one, p.b, width, p.a, height, &zero, p.c,
                              width, static_cast<int>(p.count)),
           "multiply tiles");
+  }
+
+  void multiply_squares(std::size_t side, const double* a, const double* b, double* c) {
+    const double one = 1;
+    const double zero = 0;
+    const auto n = static_cast<int>(side);
+    check(
+        cublasDgemm(blas_.get(), CUBLAS_OP_N, CUBLAS_OP_T, n, n, n, &one, b, n, a, n, &zero, c, n),
+        "multiply matrices");
   }
 
   void multiply_complex(const ComplexProducts& p) {

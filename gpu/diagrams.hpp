@@ -16,10 +16,13 @@ struct DiagramCells {
   GeometryView geometry;
   const device::FlatVertex* vertices;
 
-  FREESIG_INLINE void solve(const sd::Cell<double>& cell) const {
+  [[nodiscard]] FREESIG_INLINE double edge(std::size_t i, std::size_t j) const {
+    return -geometry.product(vertices[i].leg, vertices[j].leg);
+  }
+
+  FREESIG_INLINE void solve(const sd::Cell<double>& cell, double edge) const {
     const device::FlatVertex& from = vertices[cell.i];
     const device::FlatVertex& to = vertices[cell.j];
-    const double edge = -geometry.product(from.leg, to.leg);
     sd::with_fixed(from.weights.size(), [&](auto states) FREESIG_INLINE_LAMBDA {
       sd::solve_diagram_cell(states, from, to, edge, cell);
     });

@@ -67,6 +67,10 @@ class EmulatedMachine {
     }
   }
 
+  static void multiply_squares(std::size_t side, const double* a, const double* b, double* c) {
+    multiply_tiles({1, side, side, side, &a, &b, &c});
+  }
+
   static void multiply_complex(const ComplexProducts& p) {
     using Complex = std::complex<double>;
     const auto* a = reinterpret_cast<const Complex*>(p.a);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 
@@ -15,17 +16,29 @@ struct GeometryView {
   const double* start_high;  // null for the linear kernel
   const double* start_low;
 
-  [[nodiscard]] FREESIG_INLINE double product(const device::Leg& a, const device::Leg& b) const {
-    if (a.scale == 0 || b.scale == 0) {
-      return 0;
-    }
-    const double* u = increments + a.step * channels;
-    const double* v = increments + b.step * channels;
-    double dot = 0;
+  /// Those of several legs with one, which is read once.
+  template <std::size_t Count>
+  [[nodiscard]] FREESIG_INLINE std::array<double, Count> products(
+      const std::array<device::Leg, Count>& legs, const device::Leg& other) const {
+    std::array<double, Count> dots{};
+    const double* v = increments + other.step * channels;
     for (std::size_t c = 0; c < channels; ++c) {
-      dot += u[c] * v[c];
+      FREESIG_UNROLL
+      for (std::size_t k = 0; k < Count; ++k) {
+        dots[k] += increments[legs[k].step * channels + c] * v[c];
+      }
     }
-    return (start_high == nullptr ? dot : lifted(a.step, b.step, dot)) * a.scale * b.scale;
+    FREESIG_UNROLL
+    for (std::size_t k = 0; k < Count; ++k) {
+      dots[k] = (start_high == nullptr ? dots[k] : lifted(legs[k].step, other.step, dots[k])) *
+                legs[k].scale * other.scale;
+    }
+    return dots;
+  }
+
+  /// A leg of scale 0 need name no real step.
+  [[nodiscard]] FREESIG_INLINE double product(const device::Leg& a, const device::Leg& b) const {
+    return a.scale == 0 || b.scale == 0 ? 0 : products<1>({a}, b)[0];
   }
 
  private:

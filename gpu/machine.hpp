@@ -14,7 +14,7 @@
 //   allocate(bytes), upload(to, from, bytes), download(to, from, bytes), free_bytes(), wait()
 //   for_each(count, f)                  f(index), in any order
 //   for_each_team(count, doubles, f)    f(index, team, shared); team.for_each ends in a barrier
-//   multiply_tiles(...), multiply_complex(...), fill_uniform(...)
+//   multiply_tiles(...), multiply_squares(...), multiply_complex(...), fill_uniform(...)
 namespace freesig::gpu {
 
 /// A machine's memory, freed at the end of the scope.

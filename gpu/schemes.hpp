@@ -23,20 +23,33 @@ struct SchemeCells {
   double* table;
   std::size_t table_nodes;
 
-  [[nodiscard]] FREESIG_INLINE double product(std::size_t k, std::size_t b) const {
+  [[nodiscard]] FREESIG_INLINE double edge(std::size_t k, std::size_t b) const {
     return geometry.product(legs[k], legs[b]);
   }
-  FREESIG_INLINE void record(std::size_t a, std::size_t b, double kernel) const {
-    if (b < table_nodes) {
-      table[a * table_nodes + b] = table[b * table_nodes + a] = kernel;
-    }
-  }
 
-  FREESIG_INLINE void solve(sd::Cell<double> cell) const {
+  /// What the rule sees in a cell whose own inner product is known.
+  struct Data {
+    const SchemeCells& cells;
+    const sd::Cell<double>& cell;
+    double known;
+    double* previous_integrals;
+
+    [[nodiscard]] FREESIG_INLINE double product(std::size_t k, std::size_t b) const {
+      return k == cell.i && b == cell.j ? known : cells.edge(k, b);
+    }
+    FREESIG_INLINE void record(std::size_t a, std::size_t b, double kernel) const {
+      if (b < cells.table_nodes) {
+        cells.table[a * cells.table_nodes + b] = cells.table[b * cells.table_nodes + a] = kernel;
+      }
+    }
+  };
+
+  FREESIG_INLINE void solve(sd::Cell<double> cell, double product) const {
     // The tiles write Z over the sums, which the explicit scheme reads last.
     std::array<double, 2> sums{cell.sums(0, 0), cell.sums(0, sums_per_state - 1)};
     cell.sums = {sums.data(), 1};
-    const schemes::Rule<Kind, double, SchemeCells> rule{*this};
+    const Data data{*this, cell, product, previous_integrals};
+    const schemes::Rule<Kind, double, Data> rule{data};
     if constexpr (Kind == Scheme::explicit_left) {
       rule.write(cell);
     }
@@ -70,7 +83,8 @@ struct SolveWavefront {
                  {sums.data(), 1},
                  {left + place, 1},
                  {right + place, plane},
-                 carries + a});
+                 carries + a},
+                cells.edge(first_node + a, first_node + a + distance));
   }
 };
 

@@ -50,7 +50,9 @@ struct SignatureBatch {
 
 template <std::size_t Degree>
 struct CrossBlocks {
-  static constexpr std::size_t strip = Degree <= 6 ? 2 : 1;
+  static constexpr std::size_t strip = Degree <= 6   ? 4
+                                       : Degree <= 9 ? 2
+                                                     : 1;  // as the registers allow
   using Edge = std::array<double, Degree + 1>;
 
   SignatureBatch batch;
@@ -66,7 +68,7 @@ struct CrossBlocks {
     const std::size_t column_end = std::min(column_begin + signature_block, problem.columns);
     const auto stored = [&](double* edges, std::size_t line, std::size_t a)
                             FREESIG_INLINE_LAMBDA -> double& {
-      return edges[(line * (Degree + 1) + a) * batch.count + pair];
+      return edges[(line * Degree + a) * batch.count + pair];
     };
     Edge inverse_factorial{1};
     FREESIG_UNROLL
@@ -77,51 +79,55 @@ struct CrossBlocks {
       return static_cast<std::size_t>(
           std::lround(piece.share * static_cast<double>(problem.bins - 1)));
     };
+    const device::SignaturePiece* const x = batch.pieces + problem.first_row;
+    const device::SignaturePiece* const y = batch.pieces + problem.first_column;
     double highest = 0;
 
     for (std::size_t row = band * signature_block; row < row_end && column_begin < column_end;
          row += strip) {
       std::array<Edge, strip> left{};
+      std::array<device::Leg, strip> legs;
       FREESIG_UNROLL
       for (std::size_t r = 0; r < strip; ++r) {
+        // Rows past the path's end have no length, and change nothing.
+        legs[r] = row + r < row_end ? x[row + r].leg : device::Leg{x[row].leg.step, 0};
         FREESIG_UNROLL
-        for (std::size_t a = 0; a <= Degree; ++a) {
+        for (std::size_t a = 0; a < Degree; ++a) {
           left[r][a] = column_begin > 0 ? stored(batch.left_edges, row + r, a) : a == 0 ? 1 : 0;
         }
       }
       for (std::size_t column = column_begin; column < column_end; ++column) {
-        const device::SignaturePiece& y = batch.pieces[problem.first_column + column];
         Edge below{};
         FREESIG_UNROLL
         for (std::size_t b = 1; b <= Degree; ++b) {
-          below[b] = row > 0 ? stored(batch.lower_edges, column, b) : 0;
+          below[b] = row > 0 ? stored(batch.lower_edges, column, b - 1) : 0;
         }
+        const std::array<double, strip> g = batch.geometry.products(legs, y[column].leg);
         FREESIG_UNROLL
         for (std::size_t r = 0; r < strip; ++r) {
-          if (row + r >= row_end) {
-            continue;
-          }
-          const device::SignaturePiece& x = batch.pieces[problem.first_row + row + r];
-          cross(batch.geometry.product(x.leg, y.leg), left[r], below, inverse_factorial);
+          cross(g[r], left[r], below, inverse_factorial);
           const double prefix = std::abs(left[r][0]);
           highest = std::max(highest, prefix);
-          if (problem.bins > 1) {
-            raise_peak(batch.peaks + problem.first_bin + bin(x) * problem.bins + bin(y), prefix);
-          }
-          if (row + r + 1 == problem.rows && column + 1 == problem.columns) {
-            sig::VectorAlgebra::dot(batch.kernels[pair], &left[r][Degree], -1,
-                                    &inverse_factorial[Degree], -1, Degree + 1);
+          if (problem.bins > 1 && row + r < row_end) {
+            raise_peak(
+                batch.peaks + problem.first_bin + bin(x[row + r]) * problem.bins + bin(y[column]),
+                prefix);
           }
         }
         FREESIG_UNROLL
         for (std::size_t b = 1; b <= Degree; ++b) {
-          stored(batch.lower_edges, column, b) = below[b];
+          stored(batch.lower_edges, column, b - 1) = below[b];
+        }
+        if (row + strip >= problem.rows) {
+          double part = 0;
+          sig::VectorAlgebra::dot(part, &below[Degree], -1, &inverse_factorial[Degree], -1, Degree);
+          batch.kernels[pair] += part;
         }
       }
       FREESIG_UNROLL
       for (std::size_t r = 0; r < strip; ++r) {
         FREESIG_UNROLL
-        for (std::size_t a = 0; a <= Degree; ++a) {
+        for (std::size_t a = 0; a < Degree; ++a) {
           stored(batch.left_edges, row + r, a) = left[r][a];
         }
       }
@@ -176,7 +182,7 @@ std::vector<double> solve_signatures(Machine& machine, const device::SignatureJo
 
   for (const auto& [size, members] : by_size) {
     const auto [bands, across] = size;
-    constexpr std::size_t block_edge = signature_block * (Degree + 1);
+    constexpr std::size_t block_edge = signature_block * Degree;
     const std::size_t most =
         batch_size(machine, members.size(),
                    static_cast<double>(((bands + across) * block_edge + 1) * sizeof(double) +
@@ -216,22 +222,24 @@ std::vector<double> solve_signatures(Machine& machine, const device::SignatureJo
   return result;
 }
 
+/// Solves at the first of these degrees that is high enough.
+template <std::size_t Degree, std::size_t... Higher, class Machine>
+std::vector<double> solve_from(Machine& machine, const device::SignatureJob& job,
+                               const device::Progress& progress) {
+  if (job.degree <= Degree) {
+    return solve_signatures<Degree>(machine, job, progress);
+  }
+  if constexpr (sizeof...(Higher) > 0) {
+    return solve_from<Higher...>(machine, job, progress);
+  } else {
+    throw LimitError("the GPU has no signature cell of so high a degree");
+  }
+}
+
 template <class Machine>
 std::vector<double> solve(Machine& machine, const device::SignatureJob& job,
                           const device::Progress& progress) {
-  if (job.degree <= 3) {
-    return solve_signatures<3>(machine, job, progress);
-  }
-  if (job.degree <= 6) {
-    return solve_signatures<6>(machine, job, progress);
-  }
-  if (job.degree <= 9) {
-    return solve_signatures<9>(machine, job, progress);
-  }
-  if (job.degree <= 16) {
-    return solve_signatures<16>(machine, job, progress);
-  }
-  throw LimitError("the GPU has no signature cell of so high a degree");
+  return solve_from<3, 4, 5, 6, 7, 9, 12, 16>(machine, job, progress);
 }
 
 }  // namespace freesig::gpu

@@ -102,7 +102,14 @@ struct DevelopmentJob {
   std::uint64_t seed = 0;
 };
 
-using Job = std::variant<SchemeJob, DiagramJob, SignatureJob, DevelopmentJob>;
+/// Multiplies two square matrices a few times, for benchmarks to compare with. Entry k of each is
+/// k % 3. Gives the product's first entry.
+struct YardstickJob {
+  std::size_t side = 0;
+  std::size_t repeats = 0;
+};
+
+using Job = std::variant<SchemeJob, DiagramJob, SignatureJob, DevelopmentJob, YardstickJob>;
 
 /// Takes the fraction done, and may throw to cancel.
 using Progress = std::function<void(double)>;

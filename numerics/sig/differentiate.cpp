@@ -115,7 +115,10 @@ class GramAdjoint {
         starts.push_back(k);
         cells = 0;
       }
-      cells += std::max(cell_count(pairs[k]), 256.0);
+      // Results count too, so that those of a turn stay in the cache.
+      const auto [x, y] = pairs[k];
+      cells += cell_count(pairs[k]) +
+               static_cast<double>(8 * (x->size() + y->size()) * x->steps->channels());
     }
     starts.push_back(pairs.size());
     return starts;

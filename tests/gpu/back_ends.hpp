@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <memory>
@@ -11,9 +12,14 @@
 #include "freesig/core/error.hpp"
 #include "freesig/gpu/cases.hpp"
 #include "freesig/gpu/open.hpp"
+#include "freesig/numerics/random/fractional_brownian.hpp"
 #include "freesig/numerics/spec.hpp"
 
 namespace freesig::test {
+
+inline Path walk(std::size_t steps, std::size_t channels, std::uint64_t seed) {
+  return Path(FractionalBrownian(steps, channels).sample(seed));
+}
 
 /// The file that `./dev bundle` asks the cases to be added to, or null.
 inline const char* bundle_file() { return std::getenv("FREESIG_BUNDLE_CASES"); }

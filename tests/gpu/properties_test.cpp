@@ -1,14 +1,12 @@
 #include <array>
 #include <cmath>
-#include <filesystem>
 #include <numbers>
 #include <numeric>
-#include <sstream>
+#include <set>
 
 #include "freesig/combinatorics/moments.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
-#include "freesig/numerics/random/fractional_brownian.hpp"
 #include "freesig/numerics/random/monte_carlo.hpp"
 #include "freesig/numerics/schemes.hpp"
 #include "freesig/numerics/signature.hpp"
@@ -20,12 +18,9 @@ namespace freesig {
 namespace {
 
 using test::OnBackEnd;
+using test::walk;
 
 constexpr std::array every_scheme{Scheme::explicit_left, Scheme::implicit_right, Scheme::trapezoid};
-
-Path walk(std::size_t steps, std::size_t channels, std::uint64_t seed) {
-  return Path(FractionalBrownian(steps, channels).sample(seed));
-}
 
 /// The same path through `points` points, with each step cut into nearly equal numbers of parts.
 Path cut_to(const Path& path, std::size_t points) {
@@ -186,6 +181,47 @@ TEST_P(OnBackEnd, KernelsHaveNoJumpAtAnySize) {
   }
 }
 
+TEST_P(OnBackEnd, GramEntriesShareTheirPathsTriangles) {
+  const std::array corners{Path{{0, 0}, {Rational(1, 2), 0}, {Rational(1, 4), Rational(1, 2)}},
+                           Path{{0, 0}, {0, Rational(1, 2)}, {Rational(3, 4), Rational(1, 4)}},
+                           Path{{0, 0}, {-1, Rational(1, 4)}, {0, 1}}};
+  // Pairs of one size in all, which divide their panels differently, and others.
+  std::vector<Path> xs;
+  std::vector<Path> ys;
+  for (const std::size_t points : {40, 40, 28, 3}) {
+    xs.push_back(cut_to(corners[xs.size() % 3], points));
+    ys.push_back(cut_to(corners[(ys.size() + 1) % 3], points));
+  }
+  const Matrix<Estimate> matrix = gram(xs, ys, here({.method = Method::diagrams}));
+  std::vector<double> truths;
+  for (std::size_t n = 0; n < 16; ++n) {
+    truths.push_back(
+        certified_kernel(corners[n / 4 % 3], corners[(n % 4 + 1) % 3], {}, 18).to_double());
+  }
+  const auto listed = [](const Matrix<double>& m) {
+    return std::vector(m.entries().begin(), m.entries().end());
+  };
+  EXPECT_TRUE(within(listed(values(matrix)), truths, listed(errors(matrix))));
+}
+
+TEST_P(OnBackEnd, SignatureCellsOfEveryDegree) {
+  const Path x{{0, 0}, {1, 0}, {Rational(1, 2), 1}};
+  const Path y{{0, 0}, {0, 1}, {Rational(3, 2), Rational(1, 2)}};
+  const double truth = certified_kernel(x, y, {.kind = Kind::sig}, 18).to_double();
+  std::set<std::size_t> degrees;
+  for (const std::size_t points : {3, 38}) {
+    for (int digits = 1; digits <= 15; ++digits) {
+      const Estimate value = kernel(cut_to(x, points), cut_to(y, points + 1),
+                                    here({.kind = Kind::sig}), std::pow(10, -digits));
+      EXPECT_TRUE(within({value.value}, {truth}, {value.error()})) << digits;
+      if (const auto* job = std::get_if<device::SignatureJob>(&watched.last)) {
+        degrees.insert(job->degree);
+      }
+    }
+  }
+  EXPECT_TRUE(accelerator() == nullptr || degrees.size() >= 9) << testing::PrintToString(degrees);
+}
+
 TEST_P(OnBackEnd, TablesMatchExactOnesAcrossTiles) {
   const Path x = walk(12, 2, 1);
   for (const Scheme scheme : every_scheme) {
@@ -310,72 +346,6 @@ TEST(Emulator, NothingFallsBackToTheCpu) {
   EXPECT_THROW((void)exact_scheme_value(Scheme::explicit_left, x, spec), LimitError);
   EXPECT_THROW((void)kernel(x, fock), LimitError);
   EXPECT_THROW((void)vector_kernel(Steps(x), Steps(), {.accelerator = emulator.get()}), LimitError);
-}
-
-TEST(Bundle, ReplayTellsRightFromWrong) {
-  test::Watched watched;
-  watched.inner = gpu::open_emulator(1U << 24);
-  const Estimate value = kernel(walk(4, 2, 1), {.accelerator = &watched});
-  const auto replay = [&](double expected) {
-    std::stringstream cases;
-    gpu::write_case(cases, {"pair", watched.last, {expected}, {value.error()}});
-    std::ostringstream report;
-    return gpu::replay_cases(cases, watched, false, report);
-  };
-  EXPECT_TRUE(replay(value.value));
-  EXPECT_FALSE(replay(value.value + 1e-10));
-  std::stringstream empty;
-  std::ostringstream report;
-  EXPECT_FALSE(gpu::replay_cases(empty, watched, false, report));
-}
-
-/// Takes a job without running it.
-struct Captor : Accelerator {
-  [[nodiscard]] std::string name() const override { return "captor"; }
-  std::vector<double> run(const device::Job& job, const device::Progress& /*progress*/) override {
-    throw job;  // NOLINT(misc-throw-by-value-catch-by-reference)
-  }
-};
-
-TEST(Bundle, HoldsTheBenchmarks) {
-  if (test::bundle_file() == nullptr) {
-    GTEST_SKIP() << "only ./dev bundle packs these";
-  }
-  Captor captor;
-  const auto job_of = [](const auto& call) -> device::Job {
-    try {
-      (void)call();
-    } catch (const device::Job& job) {
-      return job;
-    }
-    throw Error("the call made no job");
-  };
-  const Path long_walk = walk(16384, 3, 1);
-  const double scheme = scheme_value(Scheme::explicit_left, long_walk);
-  device::Job job = job_of([&] {
-    return scheme_value(Scheme::explicit_left, long_walk, KernelSpec{.accelerator = &captor});
-  });
-  test::add_to_bundle({"explicit scheme, 16384 steps", job, {scheme}, {1e-11}, true});
-  std::get<device::SchemeJob>(job).wavefront = true;
-  test::add_to_bundle({"the same by the wavefront", job, {scheme}, {1e-11}, true});
-
-  const auto add_gram = [&](const char* name, Kind kind, std::size_t count, std::size_t steps,
-                            double tolerance) {
-    std::vector<Path> paths;
-    for (std::size_t k = 0; k < 2 * count; ++k) {
-      paths.push_back(walk(steps, 3, k));
-    }
-    const Estimate first = kernel(paths[0], paths[count], {.kind = kind}, tolerance);
-    const auto call = [&] {
-      return gram(std::span(paths).first(count), std::span(paths).last(count),
-                  {.kind = kind, .accelerator = &captor}, tolerance);
-    };
-    test::add_to_bundle({name, job_of(call), {first.value}, {first.error() + 2 * tolerance}, true});
-  };
-  add_gram("Schwinger-Dyson Gram, 256 x 256, 64 steps, 1e-12", Kind::sd, 256, 64, 1e-12);
-  add_gram("Schwinger-Dyson, 2048 + 2048 steps, 1e-12", Kind::sd, 1, 2048, 1e-12);
-  add_gram("signature Gram, 128 x 128, 1000 steps, 1e-10", Kind::sig, 128, 1000, 1e-10);
-  EXPECT_GT(std::filesystem::file_size(test::bundle_file()), 1'000'000);
 }
 
 }  // namespace
