@@ -21,9 +21,10 @@ Tile: TypeAlias = tuple[Floats, Floats]
 
 
 class Checkpoint:
-    def __init__(self, folder: str | os.PathLike[str], fingerprint: str) -> None:
+    def __init__(self, folder: str | os.PathLike[str], fingerprints: list[str]) -> None:
+        """New tiles get the first fingerprint. The others stand for the same job."""
         self._folder = Path(folder)
-        self._fingerprint = fingerprint
+        self._fingerprints = fingerprints
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def load(self) -> Iterator[tuple[Corner, Tile]]:
@@ -39,9 +40,9 @@ class Checkpoint:
             except (zipfile.BadZipFile, EOFError, KeyError, ValueError):
                 warnings.warn(f"{file} is damaged, and will be computed again", stacklevel=4)
                 continue
-            if fingerprint != self._fingerprint:
+            if fingerprint not in self._fingerprints:
                 raise core.InputError(
-                    f"{file} comes from other data, settings, tile size or version of freesig; "
+                    f"{file} comes from other data, settings or tile size; "
                     "choose another checkpoint folder, or empty this one"
                 )
             yield (row, column), tile
@@ -51,7 +52,11 @@ class Checkpoint:
         draft = self._folder / f".draft-{uuid.uuid4().hex}.npz"
         try:
             np.savez(
-                draft, fingerprint=self._fingerprint, corner=corner, values=tile[0], errors=tile[1]
+                draft,
+                fingerprint=self._fingerprints[0],
+                corner=corner,
+                values=tile[0],
+                errors=tile[1],
             )
             draft.replace(self._folder / "tile-{}-{}.npz".format(*corner))
         finally:

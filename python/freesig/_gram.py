@@ -64,10 +64,6 @@ def gram(
     if client is None and checkpoint is None:
         values, errors = core.gram(xs, ys, settings.spec(), settings.tol, normalize, run)
     else:
-        # The cheaper method for the whole job, so that all tiles share it.
-        settings.method = core.chosen_method(
-            xs, ys, settings.spec(), settings.tol, core.Run(0, None)
-        )
         job = TiledGram(xs, ys, settings, normalize, as_count(tile, "tile", 1))
         values, errors = job.run(
             client, checkpoint, options.get("threads"), as_callback(options.get("progress"))

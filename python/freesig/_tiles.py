@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # Enough to keep a worker busy, without the scheduler holding the data of every tile at once.
 _TILES_QUEUED_PER_THREAD = 3
+# Part of every fingerprint. It names the tiles' format, and does not follow freesig's version.
+_TILE_FORMAT = "0.1.0"
 
 
 @dataclass
@@ -36,6 +38,13 @@ class TiledGram:
         threads: int | None,
         progress: Callable[[float], object] | None,
     ) -> Tile:
+        methods = [self.settings.method]
+        if self.settings.kind == "sd" and methods == ["automatic"]:
+            # All tiles share the whole job's cheaper method. Saved ones may have used the other.
+            spec, tol = self.settings.spec(), self.settings.tol
+            chosen = core.chosen_method(self.xs, self.ys, spec, tol, make_run())
+            methods = [chosen, *({"diagrams", "fock"} - {chosen})]
+            self.settings = replace(self.settings, method=chosen)
         shape = len(self.xs), len(self.xs if self.ys is None else self.ys)
         result = np.empty(shape), np.empty(shape)
         missing = {
@@ -43,7 +52,9 @@ class TiledGram:
             for row in range(0, shape[0], self.side)
             for column in range(row if self.ys is None else 0, shape[1], self.side)
         }
-        checkpoint = None if folder is None else Checkpoint(folder, self._fingerprint())
+        checkpoint = None
+        if folder is not None:
+            checkpoint = Checkpoint(folder, [self._fingerprint(method) for method in methods])
         for corner, tile in checkpoint.load() if checkpoint else ():
             self._place(corner, tile, result)
             missing.discard(corner)
@@ -103,8 +114,9 @@ class TiledGram:
         finally:
             client.cancel(list(running))
 
-    def _fingerprint(self) -> str:
-        header = core.version, self.settings, self.normalize, self.side, self.ys is None
+    def _fingerprint(self, method: str) -> str:
+        settings = replace(self.settings, method=method)
+        header = _TILE_FORMAT, settings, self.normalize, self.side, self.ys is None
         digest = hashlib.sha256(repr((*header, len(self.xs))).encode())
         for path in (*self.xs, *(() if self.ys is None else self.ys)):
             if isinstance(path, np.ndarray):

@@ -64,6 +64,25 @@ def test_tiles_from_other_data_are_refused(batch: np.ndarray, tmp_path: Path) ->
         freesig.gram(batch, checkpoint=tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("kind", "fingerprint"),
+    [
+        ("sd", "512d43eca55f3d057fcc9ef46c61a15bf82779a9d2250a53eb0bca35507f4c7d"),
+        ("sd", "d9f9a132a0fa29fb5d54a580b26245cc2961776f42cddc42b2eeca194778b1d7"),
+        ("sig", "5c28fd7e296053df637c0c0ccca605add754746649290f323908d3fcf0f5ebc5"),
+    ],
+)
+def test_tiles_saved_by_the_first_release_are_resumed(
+    kind: str, fingerprint: str, tmp_path: Path
+) -> None:
+    saved = {"corner": (0, 0), "values": [[7.0]], "errors": [[0.5]]}
+    np.savez(tmp_path / "tile-0-0.npz", fingerprint=fingerprint, **saved)
+    paths = np.array([[[0.0], [1.0]]])
+    assert np.array_equal(
+        freesig.gram(paths, kind=kind, checkpoint=tmp_path, return_error=True), [[[7]], [[0.5]]]
+    )
+
+
 def test_a_cluster_survives_the_death_of_a_worker(tmp_path: Path) -> None:
     distributed = pytest.importorskip("distributed")
     paths = freesig.fractional_brownian(40, 20, 5) / 2
