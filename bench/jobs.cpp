@@ -101,13 +101,16 @@ struct Table {
     job.threads = 2;
     return job;
   }
-  void pair_and_gradient(std::size_t steps, double target = 0) {
-    pair(steps).target = target;
-    add_variant("gradient", on_pair(steps, 3,
-                                    [spec = spec](const Path& x, const Path& y) {
-                                      return gradient(x, y, spec, 1e-12, one_core).kernel.value;
+  void pair_gradient(std::size_t steps, std::size_t channels, double tolerance) {
+    add_variant("gradient", on_pair(steps, channels,
+                                    [spec = spec, tolerance](const Path& x, const Path& y) {
+                                      return gradient(x, y, spec, tolerance, one_core).kernel.value;
                                     }))
         .target = 4;
+  }
+  void pair_and_gradient(std::size_t steps, double target = 0) {
+    pair(steps).target = target;
+    pair_gradient(steps, 3, 1e-12);
   }
 
   static auto gram_work(const Sample& sample, const KernelSpec& spec, double tolerance,
@@ -128,6 +131,9 @@ struct Table {
     add_variant("two cores", gram_work(sample, spec, tolerance, 2)).threads = 2;
     add_variant("RBF", gram_work(sample, {.kind = spec.kind, .rbf_sigma = 1}, tolerance, 1));
     add_variant("scaled by 5", gram_work(sample, {.kind = spec.kind, .scale = 5}, tolerance, 1));
+    gram_entry_gradient(sample, tolerance);
+  }
+  void gram_entry_gradient(const Sample& sample, double tolerance) {
     add_variant("gradient", on_samples(sample,
                                        [spec = spec, tolerance](Paths xs, Paths ys) {
                                          return gram_gradient(
@@ -163,9 +169,10 @@ void add_schwinger_dyson(std::vector<Job>& jobs) {
   Table table{jobs, "Schwinger-Dyson kernel"};
   table.pair_and_gradient(16);
   table.pair_and_gradient(128, 0.3);
-  table.pair(512).target = 12;
+  table.pair_and_gradient(512, 12);
   table.add("2 channels, 10,000 + 10,000 steps, 1e-08", Table::pair_work(10'000, 2, {}, 1e-8, 1))
       .target = 200;
+  table.pair_gradient(10'000, 2, 1e-8);
   // The threads are those of the diagram recurrence, whichever route is the quicker on one core.
   const KernelSpec diagrams{.method = Method::diagrams};
   table.add("512 + 512 steps by diagrams", Table::pair_work(512, 3, diagrams, 1e-12, 1)).target =
@@ -174,6 +181,9 @@ void add_schwinger_dyson(std::vector<Job>& jobs) {
   shared.threads = 2;
   shared.target = 1 / 1.8;
   table.gram_entry({.count = 12, .steps = 128}, 1e-12).target = 0.22;
+  table.gram_entry_gradient({.count = 12, .steps = 128}, 1e-12);
+  table.gram_entry({.count = 64, .steps = 64, .channels = 2}, 1e-8);
+  table.gram_entry_gradient({.count = 64, .steps = 64, .channels = 2}, 1e-8);
   table.gram_variants({.count = 32, .steps = 16, .channels = 12}, 1e-12);
   table.two_sample({.count = 100, .steps = 32, .channels = 2});
   table.certified(4, 200);
@@ -187,7 +197,7 @@ void add_signature(std::vector<Job>& jobs) {
   for (const std::size_t steps : {16, 128, 1000}) {
     table.pair_and_gradient(steps);
   }
-  table.pair(10'000);
+  table.pair_and_gradient(10'000);
   table.pair_on_two_cores(10'000);
   for (const std::size_t channels : {2, 16}) {
     table.gram_entry({.count = 32, .steps = 128, .channels = channels}, 1e-10);
@@ -195,7 +205,9 @@ void add_signature(std::vector<Job>& jobs) {
     table.gram_entry({.count = 8, .steps = 1000, .channels = channels}, 1e-10);
   }
   table.gram_entry({.count = 16, .steps = 128, .channels = 200}, 1e-10);
+  table.gram_entry_gradient({.count = 16, .steps = 128, .channels = 200}, 1e-10);
   table.gram_entry({.count = 256, .steps = 16, .channels = 12}, 1e-12);
+  table.gram_entry_gradient({.count = 256, .steps = 16, .channels = 12}, 1e-12);
   table.gram_variants({.count = 32, .steps = 128}, 1e-10);
   table.two_sample({.count = 100, .steps = 32, .channels = 2});
   table.certified(4, 200);

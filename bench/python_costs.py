@@ -68,8 +68,6 @@ def gradients() -> None:
         for steps in (16, 128, 512):
             for rbf in (None, 1):
                 arguments, options = brownian(2, steps), {"kind": kind, "rbf": rbf, "threads": 1}
-                if kind == "sd":
-                    options["method"] = "diagrams"
                 value, gradient = best_times(
                     partial(freesig.kernel, *arguments, **options),
                     partial(freesig.gradient, *arguments, **options),

@@ -32,6 +32,11 @@ constexpr double flops_worth_a_close_look = 1e10;
 constexpr double budget_worth_a_close_look = 3e10;
 constexpr double most_gained_by_a_close_look = 30;
 
+constexpr std::size_t outline_steps = 256;
+constexpr double segments_worth_an_outline = 2e4;
+/// An outline is seldom much harder than its path, so this leaves a wide margin.
+constexpr double hopeless_excess = 1000;
+
 bool survey(Side& side, std::span<const Steps> paths, const Request& request, Resolution resolution,
             const Control& control) {
   std::vector<std::optional<PathTree>> trees(paths.size());
@@ -205,6 +210,29 @@ std::optional<Plan> plan_within_limits(const Request& request, const Control& co
   return plan;
 }
 
+/// The path through a few hundred of this one's points.
+Steps outline(const Steps& path) {
+  const std::size_t steps = std::min(path.size(), outline_steps);
+  Matrix<double> points(steps + 1, path.channels());
+  for (std::size_t k = 0; k < steps; ++k) {
+    std::ranges::copy(points.row(k), points.row(k + 1).begin());
+    for (std::size_t i = k * path.size() / steps; i < (k + 1) * path.size() / steps; ++i) {
+      for (std::size_t c = 0; c < path.channels(); ++c) points(k + 1, c) += path.increments()(i, c);
+    }
+  }
+  return Steps(Path(std::move(points)));
+}
+
+/// Whether even the outlines of a pair are far out of reach, which saves a long survey.
+bool is_hopeless(Request pair, const Control& control) {
+  std::vector<Steps> outlines{outline(pair.xs.front())};
+  if (!pair.ys.empty()) outlines.push_back(outline(pair.ys.front()));
+  pair.xs = std::span(outlines).first(1);
+  pair.ys = std::span(outlines).subspan(1);
+  const std::optional<Plan> plan = plan_at(quick_look, pair, control);
+  return plan && plan->bytes_per_path > hopeless_excess * most_bytes_per_path;
+}
+
 }  // namespace
 
 std::optional<Plan> make_plan(const Request& request, const Control& control) {
@@ -229,6 +257,8 @@ std::optional<Plan> make_plan(const Request& request, const Control& control) {
   Request pair = request;
   pair.xs = request.xs.first(1);
   pair.ys = request.ys.first(request.ys.empty() ? 0 : 1);
+  if (measure(pair.xs, pair.ys).segments > segments_worth_an_outline && is_hopeless(pair, control))
+    return std::nullopt;
   if (extent.paths > 4 && !plan_within_limits(pair, control)) return std::nullopt;
   return plan_within_limits(request, control);
 }

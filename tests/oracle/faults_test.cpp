@@ -8,47 +8,14 @@
 
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/numerics/schemes.hpp"
-#include "freesig/numerics/statistics.hpp"
-#include "freesig/oracle/cases/shapes.hpp"
-#include "freesig/oracle/check.hpp"
 #include "freesig/oracle/matcher.hpp"
-#include "freesig/oracle/protocol.hpp"
-#include "freesig/oracle/serve.hpp"
 #include "freesig/oracle/text.hpp"
+#include "freesig/tests/oracle/implementations.hpp"
 
 namespace freesig::oracle {
 namespace {
 
 using testing::HasSubstr;
-using P = const Points&;
-
-double true_kernel(Kind kind, P x, P y) {
-  const Reply reply = own_reply(pair_request(kind, x, y), 1e-12, {.threads = 1});
-  if (reply.unsupported) {
-    throw Unsupported(reply.reason);
-  }
-  return reply.values[0].nearest;
-}
-
-double sig(P x, P y) {
-  if (variation(x) * variation(y) > 2500) {
-    throw Unsupported("slow, and far past the range of a float");
-  }
-  return true_kernel(Kind::sig, x, y);
-}
-
-// Long paths would only slow these tests: the cost is cubic.
-void decline_long(P x, P y) {
-  if (x.rows() + y.rows() > 260 || variation(x) + variation(y) > 30) {
-    throw Unsupported("too long");
-  }
-}
-
-double sd(P x, P y) {
-  decline_long(x, y);
-  return true_kernel(Kind::sd, x, y);
-}
-
 PairFunction on_both(const std::function<Points(P)>& change) {
   return [=](P x, P y) { return sig(change(x), change(y)); };
 }
@@ -66,30 +33,6 @@ PairFunction keeping(const std::function<bool(P, std::size_t)>& keep) {
   });
 }
 
-double step_product(P x, std::size_t i, P y, std::size_t j) {
-  double sum = 0;
-  for (std::size_t c = 0; c < x.columns(); ++c) {
-    sum += (x(i, c) - x(i - 1, c)) * (y(j, c) - y(j - 1, c));
-  }
-  return sum;
-}
-
-double eq47_as_printed(P x, P y) {
-  if (x.rows() + y.rows() > 800) {
-    throw Unsupported("too long");
-  }
-  const Points path = continued(x, backwards(y));
-  std::vector<double> k{1};
-  for (std::size_t b = 1; b < path.rows(); ++b) {
-    double next = k.back();
-    for (std::size_t a = 1; a < b; ++a) {
-      next -= k[a] * step_product(path, a, path, b);
-    }
-    k.push_back(next / (1 + step_product(path, b, path, b)));
-  }
-  return k.back();
-}
-
 // The series, on pairs small enough to expand exactly.
 PairFunction from_levels(Kind kind, int level, double sign_of_level_2) {
   return [=](P x, P y) {
@@ -103,21 +46,6 @@ PairFunction from_levels(Kind kind, int level, double sign_of_level_2) {
     }
     return sum;
   };
-}
-
-double goursat(P x, P y) {
-  if (x.rows() * y.rows() > 50'000) {
-    throw Unsupported("too long");
-  }
-  Matrix<double> k(x.rows(), y.rows(), 1);
-  for (std::size_t i = 1; i < x.rows(); ++i) {
-    for (std::size_t j = 1; j < y.rows(); ++j) {
-      const double g = step_product(x, i, y, j);
-      k(i, j) = (k(i - 1, j) + k(i, j - 1)) * (1 + g / 2 + g * g / 12) -
-                k(i - 1, j - 1) * (1 - g * g / 12);
-    }
-  }
-  return k(x.rows() - 1, y.rows() - 1);
 }
 
 struct Fault {
@@ -311,46 +239,6 @@ TEST(Tolerance, Float32IsANoteWithinItAndAFailureBeyond) {
               testing::Contains(HasSubstr("float32")));
 }
 
-TEST(Order, AcceptsTheTrueOrderAndNoHigher) {
-  const Report report = check(from_pairs(goursat), {.kind = Kind::sig, .order = 2});
-  EXPECT_TRUE(report.passed()) << to_text(report);
-  ASSERT_EQ(report.studies.size(), 3);
-  for (const Study& study : report.studies) {
-    EXPECT_NEAR(study.order, 2, 0.1);
-  }
-  EXPECT_FALSE(check(from_pairs(goursat), {.kind = Kind::sig, .order = 3}).passed());
-  EXPECT_THAT(check(from_pairs(goursat), {.kind = Kind::sig}).diagnoses,
-              testing::Contains(HasSubstr("vanishes at order 2.0")));
-}
-
-// Each of these seeds draws a pair whose error constant is far above the ladders'.
-TEST(Order, ACaseMayShowItsOwnConvergence) {
-  for (const std::uint64_t seed : {109, 118, 122}) {
-    EXPECT_THAT(goursat, Conforms({.kind = Kind::sig, .order = 2, .seed = seed}));
-  }
-}
-
-TEST(Order, AcceptsThePapersRepairedSchemeAndNotThePrintedOne) {
-  for (const Scheme scheme : {Scheme::explicit_left, Scheme::implicit_right}) {
-    const auto repaired = [=](P x, P y) {
-      decline_long(x, y);
-      return scheme_value(scheme, Path(x), Path(y));
-    };
-    EXPECT_THAT(repaired, Conforms({.order = 1, .seed = 5}));
-  }
-  const Report printed = check(from_pairs(eq47_as_printed), {.order = 1});
-  EXPECT_FALSE(printed.passed());
-  EXPECT_EQ(printed.studies.at(0).convergence, Convergence::wrong_limit);
-}
-
-TEST(Order, ExcusesNeitherABiasNorAFaultOfOneClass) {
-  const Settings settings{.kind = Kind::sig, .order = 2};
-  const Report biased = check(from_pairs([](P x, P y) { return goursat(x, y) + 3e-6; }), settings);
-  EXPECT_FALSE(biased.passed());
-  const auto narrow = [](P x, P y) { return goursat(x, y) + (x.columns() > 64 ? 1e-3 : 0); };
-  EXPECT_FALSE(check(from_pairs(narrow), settings).passed());
-}
-
 TEST(Shrinking, LeavesASmallCaseThatReplays) {
   const Implementation broken =
       from_pairs([](P x, P y) { return sig(x, y) + (x.rows() > 70 ? 0.1 : 0); });
@@ -361,70 +249,6 @@ TEST(Shrinking, LeavesASmallCaseThatReplays) {
   EXPECT_EQ(small.x().columns(), 1);
   EXPECT_FALSE(replay(broken, report.reproducer, "").passed());
   EXPECT_TRUE(replay(from_pairs(sig), report.reproducer, "").passed());
-}
-
-std::string diagnosis_of(const std::string& extra, const std::function<Reply(Request)>& answer) {
-  const auto with_plain_pairs_right = [&](const Request& request) {
-    return request.is_plain() ? from_pairs(sig)(request) : answer(request);
-  };
-  const Report report =
-      check(with_plain_pairs_right,
-            {.kind = Kind::sig, .extras = parse_extras({extra}), .max_points = 6});
-  return report.passed() ? "passed" : report.findings[0].diagnosis;
-}
-
-TEST(OptIn, OtherConventionsAreNamed) {
-  EXPECT_THAT(diagnosis_of("rbf",
-                           [](Request r) {
-                             r.spec.rbf_sigma = Rational::from_double(
-                                 std::sqrt(r.spec.rbf_sigma->to_double() / 2));
-                             return own_reply(r);
-                           }),
-              HasSubstr("exp(-r^2 / w)"));
-  EXPECT_THAT(diagnosis_of("scale",
-                           [](Request r) {
-                             r.spec.scale =
-                                 Rational::from_double(std::sqrt(r.spec.scale.to_double()));
-                             return own_reply(r);
-                           }),
-              HasSubstr("multiplies inner products"));
-  EXPECT_THAT(diagnosis_of("lead-lag",
-                           [](Request r) {
-                             r.spec.lead_lag = false;
-                             return own_reply(r);
-                           }),
-              HasSubstr("left out"));
-  EXPECT_THAT(diagnosis_of("gram",
-                           [](Request r) {
-                             std::swap(r.xs, r.ys);
-                             return own_reply(r);
-                           }),
-              HasSubstr("transposed"));
-  EXPECT_THAT(
-      diagnosis_of("mmd",
-                   [](const Request& r) {
-                     const std::vector<Path> xs(r.xs.begin(), r.xs.end());
-                     const std::vector<Path> ys(r.ys.begin(), r.ys.end());
-                     return Reply{{{mmd2(xs, ys, r.spec, {.estimator = Estimator::biased}).value}}};
-                   }),
-      HasSubstr("biased estimator"));
-}
-
-TEST(OptIn, SubtleFaultsFail) {
-  EXPECT_THAT(diagnosis_of("gram",
-                           [](const Request& r) {
-                             Reply reply = own_reply(r);
-                             reply.values[0].nearest -= 1e-7;
-                             return reply;
-                           }),
-              HasSubstr("not those of a kernel"));
-  EXPECT_THAT(diagnosis_of("gradient",
-                           [](const Request& r) {
-                             Reply reply = own_reply(r);
-                             reply.values.back().nearest *= r.xs == r.ys ? 1.001 : 1;
-                             return reply;
-                           }),
-              HasSubstr("derivative"));
 }
 
 }  // namespace

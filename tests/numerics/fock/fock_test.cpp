@@ -47,6 +47,14 @@ TEST(Fock, LinesGiveBesselFunctions) {
   }
 }
 
+TEST(Fock, DeclinesLongHopelessPathsWithoutASurvey) {
+  const std::vector<Steps> paths{rough(100'000, 12, Rational(1, 4), 0)};
+  int polls = 0;
+  const Control counting{.threads = 1, .progress = [&](double) { ++polls; }};
+  EXPECT_FALSE(fock::predict_cost(paths, {}, 1e-12, HUGE_VAL, counting));
+  EXPECT_LT(polls, 50);  // A survey polls once for every 256 steps or so.
+}
+
 TEST(Fock, ConstantPathsGiveOne) {
   const Steps point(Path{{1, 2}, {1, 2}});
   EXPECT_EQ(fock::kernel(point, point, 1e-12).value, 1);
