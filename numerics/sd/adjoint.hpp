@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 
 #include "freesig/core/matrix.hpp"
@@ -81,31 +80,34 @@ struct Passage {
   }
 };
 
-template <class Value, class Rows, class Columns>
-FREESIG_INLINE Trace<Value> trace_cell(Rows rows, Columns columns, const Vertex<Value>& from,
+/// by_edge is trace(T_i X_ij T_j X_ji), taken a column of X_ij T_j at a time.
+template <class Value, class Rows>
+FREESIG_INLINE Trace<Value> trace_cell(Rows rows, const Vertex<Value>& from,
                                        const Vertex<Value>& to, const Passage<Value>& out,
                                        const Passage<Value>& back) {
-  std::array<Value, Rows::value> inside;
-  std::array<std::array<Value, Columns::value>, Rows::value> outside;
-  for (std::size_t a = 0; a < rows; ++a) {
-    apply_vertex(to, columns, &back.x(0, a), outside[a].data());
-  }
+  const std::size_t last = to.weights.size() - 1;
   Trace<Value> trace{Value(0), Value(0), Value(0)};
-  for (std::size_t b = 0; b < columns; ++b) {
-    apply_vertex(from, rows, &out.x(0, b), inside.data());
-    Value column(0);
+  auto last_column = zeros<Value>(rows);
+  auto column = zeros<Value>(rows);
+  auto entered = zeros<Value>(rows);
+  for (std::size_t c = 0; c <= last; ++c) {
+    const Value feedback = c < to.feedback.size() ? to.feedback[c] : Value(0);
     for (std::size_t a = 0; a < rows; ++a) {
-      add_product(column, inside[a], outside[a][b]);
+      add_product(last_column[a], to.weights[c], out.x(a, c));
+      column[a] = c < last ? out.x(a, c) : last_column[a];
+      add_product(column[a], feedback, out.x(a, last));
     }
-    trace.by_edge += column;
+    add_product(trace.by_row_leg, column[rows - 1], back.past[c]);
+    apply_vertex(from, rows, column.data(), entered.data());
+    Value sum(0);
+    for (std::size_t a = 0; a < rows; ++a) {
+      add_product(sum, entered[a], back.x(c, a));
+    }
+    trace.by_edge += sum;
   }
-  apply_vertex(to, columns, back.past, outside[0].data());
-  for (std::size_t b = 0; b < columns; ++b) {
-    add_product(trace.by_row_leg, out.x(rows - 1, b), outside[0][b]);
-  }
-  apply_vertex(from, rows, out.past, inside.data());
+  apply_vertex(from, rows, out.past, entered.data());
   for (std::size_t a = 0; a < rows; ++a) {
-    add_product(trace.by_column_leg, back.x(columns - 1, a), inside[a]);
+    add_product(trace.by_column_leg, back.x(last, a), entered[a]);
   }
   return trace;
 }
@@ -121,17 +123,13 @@ FREESIG_INLINE void fill_traces(const Circle<Value>& circle, std::size_t panel) 
   for (std::size_t j = 1; j < columns.vertices(); ++j) {
     column_panel += j == columns.first_vertex(column_panel + 1) ? 1 : 0;
     const std::size_t end = std::min(rows.first_vertex(panel + 1), triangle ? j : rows.vertices());
-    const Vertex<Value>& to = circle.columns[j];
-    with_fixed(to.weights.size(), [&](auto to_states) FREESIG_INLINE_LAMBDA {
-      for (std::size_t i = first; i < end; ++i) {
-        const Vertex<Value>& from = circle.rows[i];
-        with_fixed(from.weights.size(), [&](auto from_states) FREESIG_INLINE_LAMBDA {
-          circle.traces(j, i) =
-              trace_cell(from_states, to_states, from, to, Passage(circle.out, panel, i, j),
-                         Passage(circle.back, column_panel, j, i));
-        });
-      }
-    });
+    for (std::size_t i = first; i < end; ++i) {
+      with_fixed(circle.rows[i].weights.size(), [&](auto states) FREESIG_INLINE_LAMBDA {
+        circle.traces(j, i) =
+            trace_cell(states, circle.rows[i], circle.columns[j], Passage(circle.out, panel, i, j),
+                       Passage(circle.back, column_panel, j, i));
+      });
+    }
   }
 }
 
