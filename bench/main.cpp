@@ -101,7 +101,7 @@ void register_job(const Job& job) {
                                                  (*work)();
                                                }
                                              });
-  entry->MinTime(0.05)->Repetitions(3);
+  entry->MinTime(0.05)->Repetitions(5);
   if (job.threads > 1) {
     entry->UseRealTime();
   }
@@ -112,8 +112,13 @@ void register_job(const Job& job) {
 
 int main(int argc, char** argv) {
   using namespace freesig::bench;
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+  // Spread over the whole run, a row's repetitions do not all meet one spell of load on the host.
+  std::string interleaved = "--benchmark_enable_random_interleaving";
+  std::vector<char*> arguments(argv, argv + argc);
+  arguments.push_back(interleaved.data());
+  ++argc;
+  benchmark::Initialize(&argc, arguments.data());
+  if (benchmark::ReportUnrecognizedArguments(argc, arguments.data())) {
     return 2;
   }
   openblas_set_num_threads(1);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 
 namespace freesig::sd {
@@ -9,6 +8,8 @@ namespace freesig::sd {
 /// Uninitialised memory on a cache line. Large blocks ask for huge pages, since first touching
 /// small ones can cost as much as the arithmetic.
 [[nodiscard]] void* allocate_block(std::size_t bytes);
+/// Each thread keeps up to 64 MiB of large blocks for its next tables.
+void release_block(void* block, std::size_t bytes);
 
 /// Scratch storage that only grows, so that one allocation serves many tables.
 template <class Value>
@@ -33,7 +34,7 @@ class Buffer {
     std::size_t count;
     void operator()(Value* block) const {
       std::destroy_n(block, count);
-      std::free(block);
+      release_block(block, count * sizeof(Value));
     }
   };
 
