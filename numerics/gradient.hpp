@@ -29,7 +29,7 @@ struct GramGradient {
   std::vector<Matrix<double>> ys;
 };
 
-/// Differentiates sum weights(i, j) K(xs[i], ys[j]). Pairs of weight zero cost nothing.
+/// Differentiates sum weights(i, j) K(xs[i], ys[j]). Sparse weights save time.
 [[nodiscard]] GramGradient gram_gradient(Paths xs, Paths ys, const Matrix<double>& weights,
                                          const KernelSpec& spec = {},
                                          double tolerance = default_tolerance,
