@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "freesig/core/parallel.hpp"
+#include "freesig/numerics/divide_up.hpp"
 #include "freesig/numerics/product.hpp"
 
 namespace freesig {
@@ -14,19 +15,18 @@ namespace {
 // Threads take this many steps at a time.
 constexpr std::size_t part_size = 192;
 
-std::size_t parts_of(std::size_t count) { return (count + part_size - 1) / part_size; }
-
 /// `weights` has a row for each row of `by_steps`, and a column for each step of `other`.
 void add_linear_pull(StridedView weights, const Steps& other, Matrix<double>& by_steps,
                      unsigned threads) {
   const std::size_t channels = other.channels();
-  parallel_for(parts_of(by_steps.rows()), {threads}, [&](std::size_t part, unsigned /*worker*/) {
-    const std::size_t first = part * part_size;
-    add_matrix_product(
-        std::min(part_size, by_steps.rows() - first), channels, other.size(),
-        {weights.data + first * weights.row_stride, weights.row_stride, weights.column_stride},
-        {other.increments().data(), channels, 1}, &by_steps(first, 0), channels);
-  });
+  parallel_for(
+      divide_up(by_steps.rows(), part_size), {threads}, [&](std::size_t part, unsigned /*worker*/) {
+        const std::size_t first = part * part_size;
+        add_matrix_product(
+            std::min(part_size, by_steps.rows() - first), channels, other.size(),
+            {weights.data + first * weights.row_stride, weights.row_stride, weights.column_stride},
+            {other.increments().data(), channels, 1}, &by_steps(first, 0), channels);
+      });
 }
 
 /// Under RBF: moves the weights from second differences to the static kernel's own values, whose
@@ -91,7 +91,7 @@ void add_pull(const Steps& x, const Steps& y, const Matrix<double>& by_products,
     add_linear_pull({by_products.data(), 1, y.size()}, x, by_y, threads);
     return;
   }
-  std::vector<Matrix<double>> parts(parts_of(x.size() + 1));
+  std::vector<Matrix<double>> parts(divide_up(x.size() + 1, part_size));
   parallel_for(parts.size(), {threads}, [&](std::size_t part, unsigned /*worker*/) {
     parts[part] = zero_derivative(y);
     add_lifted_pull(x, y, by_products, part, by_x, parts[part]);

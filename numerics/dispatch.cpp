@@ -100,11 +100,15 @@ std::vector<Steps> prepare(Paths paths, std::string_view name, const KernelSpec&
   return result;
 }
 
+bool allows_fock(const KernelSpec& spec) {
+  return spec.kind == Kind::sd && spec.method != Method::diagrams && spec.accelerator == nullptr &&
+         !spec.rbf_sigma;
+}
+
 std::optional<fock::Plan> fock_plan(fock::Output output, StepLists xs, StepLists ys,
                                     const KernelSpec& spec, double tolerance,
                                     const Control& control, double density) {
-  if (spec.kind != Kind::sd || spec.method == Method::diagrams || spec.accelerator != nullptr ||
-      spec.rbf_sigma) {
+  if (!allows_fock(spec)) {
     return std::nullopt;
   }
   fock::Request request{output, xs, ys, tolerance};
@@ -117,11 +121,7 @@ std::optional<fock::Plan> fock_plan(fock::Output output, StepLists xs, StepLists
   } else if (output == fock::Output::derivative) {
     request.flop_budget *= fock::values_in_a_derivative;
   }
-  std::optional<fock::Plan> plan = fock::make_plan(request, stage(control, 0, 0));
-  if (plan) {
-    fock::require_room(*plan);
-  }
-  return plan;
+  return fock::make_plan(request, stage(control, 0, 0));
 }
 
 Estimate solve_pair(const Steps& x, const Steps& y, const KernelSpec& spec, double tolerance,

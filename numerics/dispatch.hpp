@@ -25,6 +25,7 @@ void require_finite(const Estimate& estimate);
 [[nodiscard]] std::vector<Steps> prepare(Paths paths, std::string_view name, const KernelSpec& spec,
                                          ZeroSteps zeros = ZeroSteps::drop);
 
+[[nodiscard]] bool allows_fock(const KernelSpec& spec);
 /// A plan in Fock space, if that route is asked for or is predicted to be the quicker. An empty
 /// `ys` stands for the symmetric case, here and below. `density` is the share of the pairs that
 /// count.

@@ -93,7 +93,7 @@ Estimate pooled_mmd2(const Matrix<Estimate>& pool, std::size_t m, Estimator esti
 /// no Gram matrix, so it is linear in the sample sizes.
 std::optional<Estimate> mmd2_by_features(Paths xs, Paths ys, const KernelSpec& spec,
                                          const StatisticOptions& options, const Control& control) {
-  if (spec.kind != Kind::sd) {
+  if (!dispatch::allows_fock(spec)) {
     return std::nullopt;
   }
   const auto plan =

@@ -88,6 +88,7 @@ class SideAdjoint {
 }  // namespace
 
 GramDerivative differentiate(const WeightedGram& gram, const Plan& plan, const Control& control) {
+  require_room(plan);
   GramDerivative result(gram);
   SideAdjoint rows(gram, plan, true);
   SideAdjoint columns(gram, plan, false);

@@ -249,8 +249,8 @@ std::optional<Plan> make_plan(const Request& request, const Control& control) {
   // Planning is wasted on a refusal, which is the likelier end in three channels or more.
   const double caution = request.xs.front().channels() <= 2 ? 4 : 20;
   const double values = request.output == Output::derivative ? values_in_a_derivative : 1;
-  if (values * std::max(caution * extent.planning_flops(), least_flops(request)) >
-      request.flop_budget) {
+  if (values * caution * extent.planning_flops() > request.flop_budget ||
+      values * least_flops(request) > request.flop_budget) {
     return std::nullopt;
   }
   // More partners only raise a path's level, so one pair is enough to rule out most collections.
@@ -276,7 +276,6 @@ Plan require_plan(const Request& request, const Control& control) {
               "tolerance or use the diagram recurrence"
             : "Fock features need the linear kernel; use the diagram recurrence with RBF");
   }
-  require_room(*plan);
   return std::move(*plan);
 }
 

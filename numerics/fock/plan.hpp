@@ -52,12 +52,13 @@ struct Request {
 
 /// Declines as predict_cost does.
 std::optional<Plan> make_plan(const Request& request, const Control& control);
-/// Throws LimitError if the machine has too little memory.
-void require_room(const Plan& plan);
-/// Does both, and throws LimitError instead of declining.
+/// Throws LimitError instead.
 Plan require_plan(const Request& request, const Control& control);
 
-// Each takes a plan for its own Output.
+/// Throws LimitError if the machine has too little memory.
+void require_room(const Plan& plan);
+
+// Each takes a plan for its own Output, and requires room for it.
 Matrix<Estimate> gram(const Plan& plan, const Control& control);
 MeanKernels mean_kernels(const Plan& plan, const Control& control);
 /// Leaves out the diagonal of a symmetric matrix, which is constant.

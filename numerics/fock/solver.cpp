@@ -168,6 +168,7 @@ MeanKernels mean_kernels(std::span<const Steps> xs, std::span<const Steps> ys, d
 }
 
 MeanKernels mean_kernels(const Plan& plan, const Control& control) {
+  require_room(plan);
   const std::array means{mean_embedding(plan, plan.rows, control, 0),
                          mean_embedding(plan, plan.columns, control, 0.5)};
   const Matrix<double> values = dot_products(means, means);
@@ -177,6 +178,7 @@ MeanKernels mean_kernels(const Plan& plan, const Control& control) {
 }
 
 Matrix<Estimate> gram(const Plan& plan, const Control& control) {
+  require_room(plan);
   return GramFiller(plan, control).fill();
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "freesig/numerics/dispatch.hpp"
+#include "freesig/numerics/divide_up.hpp"
 #include "freesig/numerics/sd/cost.hpp"
 #include "freesig/numerics/sd/group_adjoint.hpp"
 #include "freesig/numerics/sd/lanes_gram.hpp"
@@ -152,7 +153,7 @@ class GramAdjoint {
   }
 
   void solve_block(const Control& control) {
-    const std::size_t group_count = (end_ - begin_ + lanes - 1) / lanes;
+    const std::size_t group_count = divide_up(end_ - begin_, lanes);
     groups_.clear();
     groups_.resize(group_count);
     workers_.resize(worker_count(control));

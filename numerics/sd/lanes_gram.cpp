@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "freesig/numerics/divide_up.hpp"
 #include "freesig/numerics/sd/path_group.hpp"
 #include "freesig/numerics/sd/recurrence.hpp"
 
@@ -41,7 +42,7 @@ Matrix<Estimate> gram_in_lanes(std::span<const Steps> xs, std::span<const Steps>
   Stages stages(control, entries_before(ys.size()));
   for (std::size_t begin = 0; begin < ys.size(); begin += block) {
     const std::size_t end = std::min(begin + block, ys.size());
-    const std::size_t group_count = (end - begin + Lanes::count - 1) / Lanes::count;
+    const std::size_t group_count = divide_up(end - begin, Lanes::count);
     const auto first_rank = [&](std::size_t g) { return std::min(begin + g * Lanes::count, end); };
     parallel_for(group_count, {control.threads}, [&](std::size_t g, unsigned /*worker*/) {
       groups[g].solve(columns, first_rank(g), first_rank(g + 1), Role::column, Right::keep, {1});

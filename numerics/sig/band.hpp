@@ -4,14 +4,13 @@
 #include <cstddef>
 #include <vector>
 
+#include "freesig/numerics/divide_up.hpp"
 #include "freesig/numerics/sd/buffer.hpp"
 #include "freesig/numerics/sig/peaks.hpp"
 #include "freesig/numerics/sig/plan.hpp"
 #include "freesig/numerics/sig/tile.hpp"
 
 namespace freesig::sig {
-
-inline std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
 class PairSums;
 

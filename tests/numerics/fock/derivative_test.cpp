@@ -5,6 +5,7 @@
 #include <iostream>
 #include <vector>
 
+#include "freesig/core/error.hpp"
 #include "freesig/numerics/fock/plan.hpp"
 #include "freesig/numerics/gradient.hpp"
 #include "freesig/numerics/sd/solver.hpp"
@@ -99,6 +100,17 @@ TEST(FockDerivative, IsTheSameWithLessMemory) {
     EXPECT_LT(largest_gap(blocked, whole), 1e-13);
     EXPECT_NEAR(blocked.sum.value, whole.sum.value, 1e-13);
   }
+}
+
+TEST(FockDerivative, APlanTooLargeIsRefusedWhenItIsRun) {
+  const std::vector<Steps> paths = awkward_paths(1, 0.4, 2);
+  const Matrix<double> weights(paths.size(), paths.size(), 1);
+  const WeightedGram gram{paths, {}, weights};
+  fock::Plan plan = plan_for(gram, 1e-6);
+  plan.cost.bytes = 1e18;
+  EXPECT_THROW(fock::differentiate(gram, plan, {}), LimitError);
+  EXPECT_THROW(fock::gram(plan, {}), LimitError);
+  EXPECT_THROW(fock::mean_kernels(plan, {}), LimitError);
 }
 
 TEST(FockDerivative, IsTheDefaultWhereDiagramsWouldBeRefused) {
