@@ -34,8 +34,8 @@ endfunction()
 # Lets a program load the CUDA module, which lies beside it or, once installed, in the library folder.
 function(freesig_find_cuda_module target)
   include(GNUInstallDirs)
-  set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH $ORIGIN)
-  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH
+    $ORIGIN $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
   if(TARGET freesig_cuda)
     add_dependencies(${target} freesig_cuda)
   endif()

@@ -40,6 +40,5 @@ target_compile_options(freesig_cuda PRIVATE --expt-relaxed-constexpr
   # Loops over the inner states of a one-state vertex are empty on purpose.
   --diag-suppress=186)
 target_link_libraries(freesig_cuda PRIVATE CUDA::cublas CUDA::curand)
-set_target_properties(freesig_cuda PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(freesig_cuda PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 freesig_find_cuda_module(freesig_gpu_check)

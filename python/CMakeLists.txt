@@ -15,8 +15,7 @@ file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/freesig ${package}/bin/freesi
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(python_bindings NB_SUPPRESS_WARNINGS ${sources})
-set_target_properties(python_bindings PROPERTIES
-  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(python_bindings PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 freesig_expose_headers(python_bindings python)
 freesig_compile_options(python_bindings)
 target_compile_definitions(python_bindings PRIVATE FREESIG_VERSION="${PROJECT_VERSION}")

@@ -70,3 +70,9 @@ set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
 # J_1(2), the kernel of a line of length 1.
 set_tests_properties(package.find_package PROPERTIES
   FIXTURES_REQUIRED installed PASS_REGULAR_EXPRESSION "0[.]5767248077568733872024")
+if(FREESIG_CLI)
+  add_test(NAME package.search_paths COMMAND ${CMAKE_COMMAND} -DREADELF=${CMAKE_READELF}
+    "-DFOLDERS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};${PROJECT_BINARY_DIR}/python/freesig;${prefix}"
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/check_search_paths.cmake)
+  set_tests_properties(package.search_paths PROPERTIES FIXTURES_REQUIRED installed)
+endif()
