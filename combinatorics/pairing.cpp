@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "freesig/core/cancellation.hpp"
+
 namespace freesig {
 namespace {
 
@@ -39,6 +41,7 @@ void complete_pairing(Pairing& pairing, std::size_t first,
     ++first;
   }
   if (first == pairing.size()) {
+    cancellation_point();
     visit(pairing);
     return;
   }

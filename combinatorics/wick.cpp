@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 
 namespace freesig::wick {
@@ -55,6 +56,7 @@ class Contraction {
 
  private:
   const PowersOfN& expectation(std::vector<Cycle> cycles) {
+    cancellation_point();
     std::string key;
     for (Cycle& cycle : cycles) {
       cycle = least_rotation(cycle);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "freesig/core/arithmetic_guard.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/flint.hpp"
 #include "freesig/core/limits.hpp"
@@ -14,6 +15,7 @@ thread_local long working_bits = 128;
 
 template <class Function, class... Balls>
 Ball rounded(Function function, const Balls&... arguments) {
+  guard_arithmetic();
   Ball result;
   function(raw(result), raw(arguments)..., working_bits);
   return result;
@@ -21,6 +23,7 @@ Ball rounded(Function function, const Balls&... arguments) {
 
 // One end of the ball, by an Arb function that rounds it outwards.
 Ball bound(void (*function)(arf_ptr, arb_srcptr, slong), const Ball& x) {
+  guard_arithmetic();
   Ball result;
   function(arb_midref(raw(result)), raw(x), working_bits);
   return result;
@@ -45,10 +48,17 @@ long Precision::current() { return working_bits; }
 Ball::Ball(double value) { arb_set_d(raw(*this), value); }
 Ball::Ball(const Integer& value) { arf_set_mpz(arb_midref(raw(*this)), raw(value)); }
 Ball::Ball(const Rational& value) {
+  guard_arithmetic();
   arb_set_fmpq(raw(*this), FlintRational(value).get(), working_bits);
 }
-Ball::Ball(const Ball& other) { arb_set(raw(*this), raw(other)); }
-Ball::~Ball() { arb_clear(raw(*this)); }
+Ball::Ball(const Ball& other) {
+  guard_arithmetic();
+  arb_set(raw(*this), raw(other));
+}
+Ball::~Ball() {
+  free_caches_at_thread_exit();
+  arb_clear(raw(*this));
+}
 
 Ball& Ball::operator=(const Ball& other) {
   arb_set(raw(*this), raw(other));
@@ -122,21 +132,25 @@ Ball Ball::operator-() const {
 }
 
 Ball& Ball::operator+=(const Ball& other) {
+  guard_arithmetic();
   arb_add(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
 
 Ball& Ball::operator-=(const Ball& other) {
+  guard_arithmetic();
   arb_sub(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
 
 Ball& Ball::operator*=(const Ball& other) {
+  guard_arithmetic();
   arb_mul(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
 
 Ball& Ball::operator/=(const Ball& other) {
+  guard_arithmetic();
   arb_div(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
@@ -175,11 +189,13 @@ Ball ldexp(const Ball& x, long exponent) {
 }
 
 void add_product(Ball& sum, const Ball& a, const Ball& b) {
+  guard_arithmetic();
   arb_addmul(raw(sum), raw(a), raw(b), working_bits);
 }
 
 void add_dot(Ball& sum, const Ball* a, std::ptrdiff_t stride_a, const Ball* b,
              std::ptrdiff_t stride_b, std::size_t count) {
+  guard_arithmetic();
   if (count > 0) {
     arb_dot(raw(sum), raw(sum), 0, raw(*a), stride_a, raw(*b), stride_b, static_cast<slong>(count),
             working_bits);

@@ -18,6 +18,7 @@
 #include <arb_mat.h>
 #endif
 
+#include "freesig/core/arithmetic_guard.hpp"
 #include "freesig/core/ball.hpp"
 #include "freesig/core/polynomial.hpp"
 
@@ -49,7 +50,10 @@ class FlintRational {
   }
   FlintRational(const FlintRational&) = delete;
   FlintRational& operator=(const FlintRational&) = delete;
-  ~FlintRational() { fmpq_clear(&value_); }
+  ~FlintRational() {
+    free_caches_at_thread_exit();
+    fmpq_clear(&value_);
+  }
 
   fmpq* get() { return &value_; }
   [[nodiscard]] Rational value() const {

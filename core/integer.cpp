@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "freesig/core/arithmetic_guard.hpp"
 #include "freesig/core/flint.hpp"
 #include "freesig/core/multiprecision.hpp"
 
@@ -43,7 +44,10 @@ int Integer::sign() const { return inner(*this).sign(); }
 int Integer::compare(const Integer& other) const { return inner(*this).compare(inner(other)); }
 std::size_t Integer::bit_length() const { return is_zero() ? 0 : mpz_sizeinbase(raw(*this), 2); }
 double Integer::to_double() const { return Rational(*this).to_double(); }
-std::string Integer::to_string() const { return inner(*this).str(); }
+std::string Integer::to_string() const {
+  guard_arithmetic();
+  return inner(*this).str();
+}
 
 long Integer::to_long() const {
   if (mpz_fits_slong_p(raw(*this)) == 0) {
@@ -59,6 +63,7 @@ Integer Integer::operator-() const {
 }
 
 Integer& Integer::operator+=(const Integer& other) {
+  guard_arithmetic();
   inner(*this) += inner(other);
   return *this;
 }
@@ -69,11 +74,13 @@ Integer& Integer::operator-=(const Integer& other) {
 }
 
 Integer& Integer::operator*=(const Integer& other) {
+  guard_arithmetic();
   inner(*this) *= inner(other);
   return *this;
 }
 
 Integer& Integer::operator/=(const Integer& other) {
+  guard_arithmetic();
   inner(*this) /= inner_divisor(other);
   return *this;
 }
@@ -86,6 +93,7 @@ Integer& Integer::operator%=(const Integer& other) {
 Integer abs(const Integer& value) { return value.sign() < 0 ? -value : value; }
 
 Integer pow(const Integer& base, long exponent) {
+  guard_arithmetic();
   if (exponent < 0) {
     throw InputError("a negative power of an integer is not an integer");
   }
@@ -107,18 +115,21 @@ Integer lcm(const Integer& a, const Integer& b) {
 }
 
 Integer factorial(unsigned long n) {
+  guard_arithmetic();
   Integer result;
   mpz_fac_ui(raw(result), n);
   return result;
 }
 
 Integer binomial(unsigned long n, unsigned long k) {
+  guard_arithmetic();
   Integer result;
   mpz_bin_uiui(raw(result), n, k);
   return result;
 }
 
 void add_product(Integer& sum, const Integer& a, const Integer& b) {
+  guard_arithmetic();
   mpz_addmul(raw(sum), raw(a), raw(b));
 }
 

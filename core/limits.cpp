@@ -1,25 +1,19 @@
 #include "freesig/core/limits.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "freesig/core/error.hpp"
+#include "freesig/core/machine.hpp"
 
 namespace freesig {
 namespace {
 
-double machine_memory() {
-  double bytes =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  // A container is killed at its own limit, however large the host.
-  if (double limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
-    bytes = std::min(bytes, limit);
-  }
-  return bytes;
-}
+// Below this, asking the system would cost more than a small call's own work.
+constexpr double negligible_bytes = 1e6;
+// The rest is for threads, and for what an estimate leaves out.
+constexpr double share_of_address_space = 0.7;
 
 }  // namespace
 
@@ -30,11 +24,17 @@ void require_at_most(double value, double limit, std::string_view what) {
 }
 
 void require_memory(double bytes, std::string_view what, std::string_view advice) {
-  static const double available = machine_memory();
+  if (bytes <= negligible_bytes) {
+    return;
+  }
+  static const double installed = machine::memory();
+  const double available =
+      std::min(installed, share_of_address_space * machine::free_address_space());
   if (!(bytes <= available)) {
-    throw LimitError(
-        fmt::format("{} would need about {:.3g} GB of memory, and this machine has {:.3g} GB; {}",
-                    what, bytes / 1e9, available / 1e9, advice));
+    throw LimitError(fmt::format(
+        "{} would need about {:.3g} GB of memory, and {} {:.3g} GB; {}", what, bytes / 1e9,
+        available < installed ? "this process's limit (see ulimit -v) leaves" : "this machine has",
+        available / 1e9, advice));
   }
 }
 

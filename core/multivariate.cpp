@@ -5,6 +5,7 @@
 #include <memory>
 #include <ostream>
 
+#include "freesig/core/arithmetic_guard.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/flint.hpp"
 
@@ -69,7 +70,10 @@ Multivariate& Multivariate::operator=(Multivariate&& other) noexcept {
   return *this;
 }
 
-Multivariate::~Multivariate() { fmpq_mpoly_clear(mpoly(*this), mpoly_ring()); }
+Multivariate::~Multivariate() {
+  free_caches_at_thread_exit();
+  fmpq_mpoly_clear(mpoly(*this), mpoly_ring());
+}
 
 Multivariate Multivariate::variable(std::size_t index) {
   Multivariate result;
@@ -114,21 +118,25 @@ std::string Multivariate::to_string() const {
 }
 
 Multivariate& Multivariate::operator+=(const Multivariate& other) {
+  guard_arithmetic();
   fmpq_mpoly_add(mpoly(*this), mpoly(*this), mpoly(other), mpoly_ring());
   return *this;
 }
 
 Multivariate& Multivariate::operator-=(const Multivariate& other) {
+  guard_arithmetic();
   fmpq_mpoly_sub(mpoly(*this), mpoly(*this), mpoly(other), mpoly_ring());
   return *this;
 }
 
 Multivariate& Multivariate::operator*=(const Multivariate& other) {
+  guard_arithmetic();
   fmpq_mpoly_mul(mpoly(*this), mpoly(*this), mpoly(other), mpoly_ring());
   return *this;
 }
 
 Multivariate& Multivariate::operator/=(const Multivariate& other) {
+  guard_arithmetic();
   Multivariate quotient;
   if (other.is_zero() ||
       fmpq_mpoly_divides(mpoly(quotient), mpoly(*this), mpoly(other), mpoly_ring()) == 0) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <ostream>
 
+#include "freesig/core/arithmetic_guard.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/flint.hpp"
 
@@ -11,7 +12,10 @@ namespace freesig {
 Polynomial::Polynomial() { fmpq_poly_init(raw(*this)); }
 Polynomial::Polynomial(const Polynomial& other) : Polynomial() { *this = other; }
 Polynomial::Polynomial(Polynomial&& other) noexcept : Polynomial() { *this = std::move(other); }
-Polynomial::~Polynomial() { fmpq_poly_clear(raw(*this)); }
+Polynomial::~Polynomial() {
+  free_caches_at_thread_exit();
+  fmpq_poly_clear(raw(*this));
+}
 
 Polynomial::Polynomial(const Rational& constant) : Polynomial() {
   fmpq_poly_set_fmpq(raw(*this), FlintRational(constant).get());
@@ -25,6 +29,7 @@ Polynomial::Polynomial(const std::vector<Rational>& coefficients) : Polynomial()
 }
 
 Polynomial& Polynomial::operator=(const Polynomial& other) {
+  guard_arithmetic();
   fmpq_poly_set(raw(*this), raw(other));
   return *this;
 }
@@ -100,16 +105,19 @@ Polynomial Polynomial::operator-() const {
 }
 
 Polynomial& Polynomial::operator+=(const Polynomial& other) {
+  guard_arithmetic();
   fmpq_poly_add(raw(*this), raw(*this), raw(other));
   return *this;
 }
 
 Polynomial& Polynomial::operator-=(const Polynomial& other) {
+  guard_arithmetic();
   fmpq_poly_sub(raw(*this), raw(*this), raw(other));
   return *this;
 }
 
 Polynomial& Polynomial::operator*=(const Polynomial& other) {
+  guard_arithmetic();
   fmpq_poly_mul(raw(*this), raw(*this), raw(other));
   return *this;
 }

@@ -7,6 +7,7 @@
 #include <limits>
 #include <ostream>
 
+#include "freesig/core/arithmetic_guard.hpp"
 #include "freesig/core/flint.hpp"
 #include "freesig/core/multiprecision.hpp"
 
@@ -16,12 +17,19 @@ mpq_ptr raw(Rational& x) { return inner(x).backend().data(); }
 mpq_srcptr raw(const Rational& x) { return inner(x).backend().data(); }
 
 Rational::Rational() { new (storage_.data()) mpq_rational(); }
-Rational::Rational(const Integer& value) { new (storage_.data()) mpq_rational(inner(value)); }
-Rational::Rational(const Rational& other) { new (storage_.data()) mpq_rational(inner(other)); }
+Rational::Rational(const Integer& value) {
+  guard_arithmetic();
+  new (storage_.data()) mpq_rational(inner(value));
+}
+Rational::Rational(const Rational& other) {
+  guard_arithmetic();
+  new (storage_.data()) mpq_rational(inner(other));
+}
 Rational::Rational(Rational&& other) noexcept : Rational() { inner(*this).swap(inner(other)); }
 Rational::~Rational() { inner(*this).~mpq_rational(); }
 
 Rational::Rational(const Integer& numerator, const Integer& denominator) {
+  guard_arithmetic();
   new (storage_.data()) mpq_rational(inner(numerator), inner_divisor(denominator));
 }
 
@@ -36,6 +44,7 @@ Rational& Rational::operator=(Rational&& other) noexcept {
 }
 
 Rational Rational::from_double(double value) {
+  guard_arithmetic();
   if (!std::isfinite(value)) {
     throw InputError("NaN or infinity where a finite number is needed");
   }
@@ -58,9 +67,13 @@ Integer Rational::denominator() const {
 
 int Rational::sign() const { return inner(*this).sign(); }
 int Rational::compare(const Rational& other) const { return inner(*this).compare(inner(other)); }
-std::string Rational::to_string() const { return inner(*this).str(); }
+std::string Rational::to_string() const {
+  guard_arithmetic();
+  return inner(*this).str();
+}
 
 double Rational::to_double() const {
+  guard_arithmetic();
   constexpr int double_bits = std::numeric_limits<double>::digits;
   const mpz_srcptr top = mpq_numref(raw(*this));
   const mpz_srcptr bottom = mpq_denref(raw(*this));
@@ -83,21 +96,25 @@ Rational Rational::operator-() const {
 }
 
 Rational& Rational::operator+=(const Rational& other) {
+  guard_arithmetic();
   inner(*this) += inner(other);
   return *this;
 }
 
 Rational& Rational::operator-=(const Rational& other) {
+  guard_arithmetic();
   inner(*this) -= inner(other);
   return *this;
 }
 
 Rational& Rational::operator*=(const Rational& other) {
+  guard_arithmetic();
   inner(*this) *= inner(other);
   return *this;
 }
 
 Rational& Rational::operator/=(const Rational& other) {
+  guard_arithmetic();
   inner(*this) /= inner_divisor(other);
   return *this;
 }
@@ -128,6 +145,7 @@ void add_dot(Rational& sum, const Rational* a, std::ptrdiff_t stride_a, const Ra
   mpq_rational product;
   for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(count); ++i) {
     if (!a[i * stride_a].is_zero() && !b[i * stride_b].is_zero()) {
+      guard_arithmetic();
       product = inner(a[i * stride_a]) * inner(b[i * stride_b]);
       inner(sum) += product;
     }

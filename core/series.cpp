@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "freesig/core/arithmetic_guard.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/flint.hpp"
 
@@ -42,6 +43,7 @@ Series& Series::operator-=(const Series& other) {
 }
 
 Series& Series::operator*=(const Series& other) {
+  guard_arithmetic();
   order_ = std::min(order_, other.order_);
   // FLINT allocates the length it is asked for, however short the product.
   const slong length =
@@ -51,6 +53,7 @@ Series& Series::operator*=(const Series& other) {
 }
 
 Series& Series::operator/=(const Series& other) {
+  guard_arithmetic();
   const Rational constant = other.coefficient(0);
   if (constant.is_zero()) {
     throw InputError("division by a series whose constant term is zero");

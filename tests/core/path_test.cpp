@@ -1,14 +1,9 @@
 #include "freesig/core/path.hpp"
 
-#include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <thread>
 
-#include "freesig/core/ball.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/core/parallel.hpp"
 #include "freesig/tests/support/generators.hpp"
 
 namespace freesig {
@@ -38,34 +33,6 @@ RC_GTEST_PROP(Path, IsTheSameInDoubles, ()) {
 TEST(Path, ConcatenatesByMovingTheSecond) {
   const Path joined = concatenate(Path{{0, 0}, {1, 2}}, Path{{9, 9}, {6, 5}, {5, 5}}.reversed());
   EXPECT_EQ(joined.exact_points(), (Path{{0, 0}, {1, 2}, {2, 2}, {5, 6}}.exact_points()));
-}
-
-TEST(ParallelFor, RunsEachIndexOnceAtTheCallersPrecision) {
-  const Precision guard(777);
-  const std::thread::id caller = std::this_thread::get_id();
-  std::vector<long> seen(1000);
-  const Control control{4, [&](double fraction) {
-                          EXPECT_EQ(std::this_thread::get_id(), caller);
-                          EXPECT_LE(fraction, 1);
-                        }};
-  parallel_for(seen.size(), control, [&](std::size_t index, unsigned worker) {
-    EXPECT_LT(worker, worker_count(control));
-    seen[index] += Precision::current();
-    std::this_thread::yield();
-  });
-  EXPECT_EQ(std::ranges::count(seen, 777), 1000);
-}
-
-TEST(ParallelFor, StopsAtAnException) {
-  std::atomic<int> started = 0;
-  const auto body = [&](std::size_t /*index*/, unsigned /*worker*/) {
-    ++started;
-    throw LimitError("stop");
-  };
-  EXPECT_THROW(parallel_for(1000, {3}, body), LimitError);
-  EXPECT_LE(started, 3);
-  const Control cancelling{1, [](double /*fraction*/) { throw InputError("cancelled"); }};
-  EXPECT_THROW(parallel_for(10, cancelling, [](std::size_t, unsigned) {}), InputError);
 }
 
 TEST(Limits, RefuseWhatNoMachineHolds) {

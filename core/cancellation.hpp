@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+namespace freesig {
+
+/// While this lives, computations started by this thread call `check` every few milliseconds, on
+/// this thread. It cancels them by throwing anything but a freesig::Error, which a solver may take
+/// for a refusal of its own.
+class CancellationCheck {
+ public:
+  explicit CancellationCheck(std::function<void()> check);
+  CancellationCheck(const CancellationCheck&) = delete;
+  CancellationCheck& operator=(const CancellationCheck&) = delete;
+  ~CancellationCheck();
+
+ private:
+  friend void cancellation_point();
+
+  std::function<void()> check_;
+  const CancellationCheck* outer_;
+};
+
+/// Throws if the computation has been cancelled, or another worker of its parallel_for has thrown.
+/// It takes a few nanoseconds. parallel_for and all exact and ball arithmetic call it, so only a
+/// long loop over plain numbers needs to.
+void cancellation_point();
+
+}  // namespace freesig
