@@ -1,11 +1,13 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <limits>
 #include <thread>
 #include <vector>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/parallel.hpp"
 
 namespace freesig {
@@ -40,6 +42,7 @@ class Wavefront {
   /// Waits until the band below has finished `columns` columns. False means that it threw, and
   /// that this band must return at once.
   [[nodiscard]] bool await(std::size_t band, std::size_t columns) {
+    cancellation_point();
     if (band == 0) {
       return true;
     }
@@ -51,7 +54,8 @@ class Wavefront {
         ++turn;
         std::this_thread::yield();
       } else {
-        lower.wait(seen);
+        cancellation_point();  // A wait on the atomic could not be cancelled.
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
       }
     }
     if (seen == abandoned) {
@@ -60,10 +64,7 @@ class Wavefront {
     return seen != abandoned;
   }
 
-  void publish(std::size_t band, std::size_t columns) {
-    reached_[band].store(columns);
-    reached_[band].notify_all();
-  }
+  void publish(std::size_t band, std::size_t columns) { reached_[band].store(columns); }
 
  private:
   static constexpr std::size_t abandoned = std::numeric_limits<std::size_t>::max();
