@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <chrono>
-#include <memory>
 
 #include "freesig/core/error.hpp"
 
 namespace freesig::python {
 namespace {
 
+// Taking the GIL can mean waiting 5 ms for another thread.
+constexpr std::chrono::milliseconds pause_between_polls{50};
+
 Matrix<double> copy_of(const double* entries, std::size_t rows, std::size_t columns) {
+  check_signals();
   Matrix<double> result(rows, columns);
   std::copy_n(entries, rows * columns, result.data());
   return result;
@@ -18,10 +21,12 @@ Matrix<double> copy_of(const double* entries, std::size_t rows, std::size_t colu
 }  // namespace
 
 Rational to_rational(const Ratio& ratio) {
+  check_signals();
   return {Integer::parse(ratio.first), Integer::parse(ratio.second)};
 }
 
 Ratio to_ratio(const Rational& value) {
+  check_signals();
   return {value.numerator().to_string(), value.denominator().to_string()};
 }
 
@@ -72,23 +77,35 @@ std::vector<Array> to_arrays(std::vector<Matrix<double>> matrices) {
   return arrays;
 }
 
-Control Run::control() const {
-  using Clock = std::chrono::steady_clock;
-  static constexpr auto pause = std::chrono::milliseconds(50);
-  const auto due = std::make_shared<Clock::time_point>(Clock::now() + pause);
-  return {threads, [this, due](double fraction) {
-            if (Clock::now() < *due) {
-              return;
-            }
-            const nb::gil_scoped_acquire held;
-            if (PyErr_CheckSignals() != 0) {
-              throw nb::python_error();
-            }
-            if (progress) {
-              (*progress)(fraction);
-            }
-            *due = Clock::now() + pause;
+Interruptible::Interruptible(std::function<void()> also)
+    : also_(std::move(also)),
+      due_(std::chrono::steady_clock::now() + pause_between_polls),
+      check_([this] { poll(); }) {}
+
+void Interruptible::poll() {
+  if (std::chrono::steady_clock::now() < due_) {
+    return;
+  }
+  with_gil([&] {
+    check_signals();
+    if (also_) {
+      also_();
+    }
+  });
+  due_ = std::chrono::steady_clock::now() + pause_between_polls;
+}
+
+Control Run::control(double& fraction) const {
+  return {threads, [&fraction](double reached) {
+            fraction = reached;
+            cancellation_point();
           }};
+}
+
+void Run::report(double fraction) const {
+  if (progress) {
+    with_gil([&] { (*progress)(fraction); });
+  }
 }
 
 }  // namespace freesig::python

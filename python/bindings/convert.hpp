@@ -10,11 +10,14 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <chrono>
 #include <variant>
 #include <vector>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/parallel.hpp"
 #include "freesig/core/path.hpp"
+#include "freesig/python/bindings/gil.hpp"
 
 namespace freesig::python {
 
@@ -37,27 +40,41 @@ std::vector<Path> to_paths(const Sample& sample);
 Array to_array(Matrix<double> matrix);
 std::vector<Array> to_arrays(std::vector<Matrix<double>> matrices);
 
+/// While this lives, the GIL is released. The library's cancellation points take it back now and
+/// then, to let Ctrl-C through and to call `also`. It serves as an nb::call_guard too.
+class Interruptible {
+ public:
+  explicit Interruptible(std::function<void()> also = nullptr);
+
+ private:
+  void poll();
+
+  std::function<void()> also_;
+  std::chrono::steady_clock::time_point due_;
+  CancellationCheck check_;
+  WithoutGil released_;
+};
+
 /// How a call runs: its thread count, and a callable that is told the fraction done.
 struct Run {
   unsigned threads = 0;
   std::optional<nb::callable> progress;
 
-  /// Calls work(control) without the GIL. The control takes the GIL back now and then, to let
-  /// Ctrl-C through and to report progress.
+  /// Calls work(control) as an Interruptible.
   template <class Work>
   auto operator()(const Work& work) const {
+    double fraction = 0;
     auto result = [&] {
-      const nb::gil_scoped_release released;
-      return work(control());
+      const Interruptible interruptible([&] { report(fraction); });
+      return work(control(fraction));
     }();
-    if (progress) {
-      (*progress)(1.0);
-    }
+    report(1);
     return result;
   }
 
  private:
-  [[nodiscard]] Control control() const;
+  [[nodiscard]] Control control(double& fraction) const;
+  void report(double fraction) const;
 };
 
 void bind_kernels(nb::module_& module);

@@ -24,13 +24,15 @@ void bind_data(nb::module_& module) {
   module.def("parse_number", [](std::string_view text) { return to_ratio(Rational::parse(text)); });
   module.def("read", read_sample);
   nb::class_<FractionalBrownian>(module, "FractionalBrownian")
-      .def(nb::init<std::size_t, std::size_t, double>())
+      .def(nb::init<std::size_t, std::size_t, double>(), nb::call_guard<Interruptible>())
       .def("sample", [](const FractionalBrownian& law, std::uint64_t seed, std::uint64_t index) {
-        return to_array(law.sample(seed, index));
+        return to_array(Run()([&](const Control&) { return law.sample(seed, index); }));
       });
 }
 
 void bind_all(nb::module_& module) {
+  // A daemon thread still holds its arguments at exit, which is no leak.
+  nb::set_leak_warnings(false);
   module.attr("version") = FREESIG_VERSION;
   module.attr("max_threads") = limits::threads;
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);

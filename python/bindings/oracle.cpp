@@ -36,10 +36,13 @@ nb::dict keywords_of(const oracle::Request& request) {
 /// `answer` returns an outcome ("values", "unsupported" or "error") and its texts.
 oracle::Reply ask_python(const nb::callable& answer, const oracle::Request& request) {
   static constexpr std::array quantities{"kernel", "gram", "mmd", "gradient"};
-  const nb::gil_scoped_acquire held;
-  const auto [outcome, texts] = nb::cast<std::pair<std::string, std::vector<std::string>>>(
-      answer(quantities.at(static_cast<std::size_t>(request.quantity)), to_arrays(request.xs),
-             to_arrays(request.ys), keywords_of(request)));
+  std::string outcome;
+  std::vector<std::string> texts;
+  with_gil([&] {
+    std::tie(outcome, texts) = nb::cast<std::pair<std::string, std::vector<std::string>>>(
+        answer(quantities.at(static_cast<std::size_t>(request.quantity)), to_arrays(request.xs),
+               to_arrays(request.ys), keywords_of(request)));
+  });
   if (outcome == "unsupported") {
     return {.unsupported = true, .reason = texts.at(0)};
   }

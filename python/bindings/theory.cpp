@@ -21,6 +21,7 @@ struct DyckWords {
 
   explicit DyckWords(std::size_t pairs) : position(dyck_words(pairs).begin()) {}
   std::string next() {
+    check_signals();  // list() runs no Python code between items.
     if (position == std::default_sentinel) {
       throw nb::stop_iteration();
     }
@@ -32,7 +33,7 @@ struct DyckWords {
 
 void bind_combinatorics(nb::module_& module) {
   using Text = const std::string&;
-  const nb::call_guard<nb::gil_scoped_release> released;
+  const nb::call_guard<Interruptible> interruptible;
   nb::class_<DyckWords>(module, "DyckWords")
       .def(nb::init<std::size_t>())
       .def(
@@ -48,21 +49,19 @@ void bind_combinatorics(nb::module_& module) {
   module.def("insertions", [](Text word) {
     std::vector<std::string> found;
     for_each_insertion(DyckWord::parse(word), [&](const DyckWord& next) {
-      if (PyErr_CheckSignals() != 0) {
-        throw nb::python_error();
-      }
+      check_signals();
       found.push_back(next.text());
     });
     return found;
   });
   module.def(
-      "catalan", [](std::size_t k) { return catalan(k).to_string(); }, released);
+      "catalan", [](std::size_t k) { return catalan(k).to_string(); }, interruptible);
   module.def(
       "generation_counts",
       [](std::size_t pairs) { return as_digits(generation_counts(pairs, pairs).row(pairs)); },
-      released);
+      interruptible);
   module.def(
-      "free_moment", [](const Word& word) { return free_moment(word).to_string(); }, released);
+      "free_moment", [](const Word& word) { return free_moment(word).to_string(); }, interruptible);
   nb::enum_<wick::Ensemble>(module, "Ensemble")
       .value("gue", wick::Ensemble::gue)
       .value("complex_ginibre", wick::Ensemble::complex_ginibre)
@@ -72,7 +71,7 @@ void bind_combinatorics(nb::module_& module) {
       [](wick::Ensemble ensemble, Text trace) {
         return as_digits(wick::coefficients(ensemble, {wick::parse_trace(trace)}));
       },
-      released);
+      interruptible);
 }
 
 void bind_claims(nb::module_& module) {
