@@ -13,6 +13,7 @@ from ._checkpoint import Checkpoint, Corner, Tile
 from ._inputs import Sample
 from ._native import core
 from ._settings import Settings, make_run
+from ._tile_accuracy import TileAccuracy
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -47,17 +48,19 @@ class TiledGram:
             self.settings = replace(self.settings, method=chosen)
         shape = len(self.xs), len(self.xs if self.ys is None else self.ys)
         result = np.empty(shape), np.empty(shape)
-        missing = {
-            (row, column)
+        shapes = {
+            (row, column): (min(self.side, shape[0] - row), min(self.side, shape[1] - column))
             for row in range(0, shape[0], self.side)
             for column in range(row if self.ys is None else 0, shape[1], self.side)
         }
+        missing = set(shapes)
         checkpoint = None
         if folder is not None:
             checkpoint = Checkpoint(folder, [self._fingerprint(method) for method in methods])
-        for corner, tile in checkpoint.load() if checkpoint else ():
-            self._place(corner, tile, result)
-            missing.discard(corner)
+            accuracy = TileAccuracy(self.xs, self.ys, self.settings, self.normalize)
+            for corner, tile in checkpoint.load(shapes, accuracy.vet):
+                self._place(corner, tile, result)
+                missing.remove(corner)
         corners = sorted(missing)
         tiles = (
             ((corner, self._part(corner).solve(threads)) for corner in corners)

@@ -1,5 +1,8 @@
 import os
 import signal
+import warnings
+from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +18,20 @@ class InterruptedRunError(Exception):
 def stop_halfway(fraction: float) -> None:
     if fraction >= 0.5:
         raise InterruptedRunError
+
+
+def rewrite(file: Path, **changes: object) -> None:
+    """Saves a tile again with other arrays. None drops one."""
+    with np.load(file) as saved:
+        arrays = {**saved, **changes}
+    np.savez(file, **{name: array for name, array in arrays.items() if array is not None})
+
+
+def resume(*samples: object, **options: object) -> tuple[np.ndarray, np.ndarray, int]:
+    """The values, the errors and the number of tiles computed."""
+    computed: list[float] = []
+    values, errors = freesig.gram(*samples, return_error=True, progress=computed.append, **options)
+    return values, errors, len(computed)
 
 
 @pytest.mark.parametrize("normalize", [False, True])
@@ -75,12 +92,138 @@ def test_tiles_from_other_data_are_refused(batch: np.ndarray, tmp_path: Path) ->
 def test_tiles_saved_by_the_first_release_are_resumed(
     kind: str, fingerprint: str, tmp_path: Path
 ) -> None:
-    saved = {"corner": (0, 0), "values": [[7.0]], "errors": [[0.5]]}
+    saved = {"corner": (0, 0), "values": [[7.0]], "errors": [[1e-13]]}
     np.savez(tmp_path / "tile-0-0.npz", fingerprint=fingerprint, **saved)
     paths = np.array([[[0.0], [1.0]]])
     assert np.array_equal(
-        freesig.gram(paths, kind=kind, checkpoint=tmp_path, return_error=True), [[[7]], [[0.5]]]
+        freesig.gram(paths, kind=kind, checkpoint=tmp_path, return_error=True), [[[7]], [[1e-13]]]
     )
+
+
+@pytest.mark.parametrize("version", [None, 2])
+def test_no_flipped_byte_or_cut_changes_the_result(
+    batch: np.ndarray, version: int | None, tmp_path: Path
+) -> None:
+    freesig.gram(batch[:2], kind="sig", checkpoint=tmp_path)
+    file = tmp_path / "tile-0-0.npz"
+    rewrite(file, version=version)
+    whole = file.read_bytes()
+    expected = freesig.gram(batch[:2], kind="sig", checkpoint=tmp_path)
+    for i, byte in enumerate(whole):
+        for rest in (b"", *(bytes([byte ^ bits]) + whole[i + 1 :] for bits in (1, 255))):
+            file.write_bytes(whole[:i] + rest)
+            with warnings.catch_warnings(record=True) as warned:
+                warnings.simplefilter("always")
+                values, _, computed = resume(batch[:2], kind="sig", checkpoint=tmp_path)
+            assert np.array_equal(values, expected)
+            assert sum("damaged" in str(warning.message) for warning in warned) == computed
+
+
+def put_a_folder(file: Path) -> None:
+    file.unlink()
+    (file / "notes").mkdir(parents=True)
+
+
+def put_a_dead_link(file: Path) -> None:
+    file.unlink()
+    file.symlink_to("nowhere")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        put_a_folder,
+        put_a_dead_link,
+        {"values": np.ones((1, 1))},
+        {"values": np.ones((2, 2), dtype=np.float32)},
+        {"values": np.ones((2, 2), dtype=object)},
+        {"values": np.full((2, 2), np.nan)},
+        {"errors": np.zeros(2)},
+        {"errors": np.full((2, 2), np.inf)},
+        {"errors": np.full((2, 2), -1.0)},
+        {"errors": None},
+        {"corner": (2, 2)},
+        {"corner": 0},
+        {"fingerprint": 5},
+    ],
+)
+def test_a_malformed_tile_is_computed_again(
+    batch: np.ndarray, damage: dict | Callable, tmp_path: Path
+) -> None:
+    expected = freesig.gram(batch, checkpoint=tmp_path, tile=2)
+    file = tmp_path / "tile-0-2.npz"
+    damage(file) if callable(damage) else rewrite(file, **damage)
+    with pytest.warns(UserWarning, match="tile-0-2.npz is damaged") as warned:
+        values, _, computed = resume(batch, checkpoint=tmp_path, tile=2)
+    assert warned[0].filename == __file__
+    assert np.array_equal(values, expected)
+    assert computed == 1
+    assert resume(batch, checkpoint=tmp_path, tile=2)[2] == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "allowed"),
+    [
+        ({}, 1e-9),
+        ({"tol": 1e-4}, 2e-4),
+        ({"kind": "sig", "normalize": True}, 1e-9),
+        # The lines are orthogonal, so their kernel is 1, and the scale is I_0(6).
+        ({"kind": "sig"}, 1e-9 * np.i0(6)),
+    ],
+)
+def test_a_tile_is_kept_only_if_its_errors_are_within_the_scale(
+    options: dict, allowed: float, tmp_path: Path
+) -> None:
+    lines = [[[0, 0], [3, 0]]], [[[0, 0], [0, 0]], [[0, 0], [0, 3]]]
+    options = {**options, "checkpoint": tmp_path, "tile": 1}
+    freesig.gram(*lines, **options)
+    rewrite(tmp_path / "tile-0-1.npz", errors=[[0.99 * allowed]])
+    assert resume(*lines, **options)[2] == 0
+    rewrite(tmp_path / "tile-0-1.npz", errors=[[1.01 * allowed]])
+    with pytest.warns(UserWarning, match="not accurate enough"):
+        _, errors, computed = resume(*lines, **options)
+    assert computed == 1
+    assert errors.max() <= allowed
+
+
+def test_the_first_releases_tiles_of_ordinary_paths_are_all_kept(kind: str, tmp_path: Path) -> None:
+    paths = freesig.fractional_brownian(4, 50, 2)
+    expected = freesig.gram(paths, kind=kind, checkpoint=tmp_path, tile=2)
+    for file in tmp_path.iterdir():
+        rewrite(file, version=None, errors=np.full((2, 2), 1e-12))
+    values, _, computed = resume(paths, kind=kind, checkpoint=tmp_path, tile=2)
+    assert np.array_equal(values, expected)
+    assert computed == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "height", "points", "value", "error", "truth"),
+    [
+        ("sig", 1.65, 20, 6.242630465184162, 1.7849429001401608e-13, "6.2426304651830289638"),
+        ("sd", 1.2, 600, 0.4334877235488836, 1.4471766740377309e-12, "0.4334877234849425283"),
+    ],
+)
+def test_the_first_releases_errors_are_widened_to_hold_on_square_waves(
+    kind: str, height: float, points: int, value: float, error: float, truth: str, tmp_path: Path
+) -> None:
+    """The values and errors are those that freesig 0.1.0 saves."""
+    wave = (np.arange(points) % 2 * height)[:, None]
+    samples = [wave], [wave if kind == "sig" else wave[:1]]
+    freesig.gram(*samples, kind=kind, checkpoint=tmp_path)
+    rewrite(tmp_path / "tile-0-0.npz", version=None, values=[[value]], errors=[[error]])
+    values, errors, computed = resume(*samples, kind=kind, checkpoint=tmp_path)
+    assert (values.item(), computed) == (value, 0)
+    assert error < abs(Decimal(value) - Decimal(truth)) <= errors.item() <= 1e-9
+
+
+def test_the_first_releases_tile_of_a_spike_is_computed_again(tmp_path: Path) -> None:
+    spike = [[[0], [15], [0]]]
+    expected = freesig.gram(spike, kind="sig", checkpoint=tmp_path)
+    saved = {"values": [[-30507307.050510436]], "errors": [[49054409006.66058]]}
+    rewrite(tmp_path / "tile-0-0.npz", version=None, **saved)
+    with pytest.warns(UserWarning, match="not accurate enough"):
+        values, _, computed = resume(spike, kind="sig", checkpoint=tmp_path)
+    assert (values, computed) == (expected, 1)
 
 
 def test_a_cluster_survives_the_death_of_a_worker(tmp_path: Path) -> None:
