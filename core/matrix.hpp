@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "freesig/core/cancellation.hpp"
+
 namespace freesig {
 
 /// A dense row-major array. It stores values and does no algebra.
@@ -12,7 +14,16 @@ class Matrix {
  public:
   Matrix() = default;
   Matrix(std::size_t rows, std::size_t columns, const T& fill = T())
-      : rows_(rows), columns_(columns), entries_(rows * columns, fill) {}
+      : rows_(rows), columns_(columns) {
+    // Getting gigabytes from the system takes seconds.
+    constexpr std::size_t part = 1 << 20;
+    entries_.reserve(rows * columns);
+    while (rows * columns - entries_.size() > part) {
+      entries_.insert(entries_.end(), part, fill);
+      cancellation_point();
+    }
+    entries_.resize(rows * columns, fill);
+  }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }

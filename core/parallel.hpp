@@ -7,7 +7,7 @@ namespace freesig {
 
 /// How a long computation runs. It never changes the result.
 struct Control {
-  /// 0 means every processor that this process may use.
+  /// 0 means every processor that this process may use, within its CPU quota and OMP_NUM_THREADS.
   unsigned threads = 0;
   /// Called often, and only on the calling thread. It may throw to cancel the computation.
   std::function<void(double fraction)> progress = nullptr;
@@ -23,8 +23,9 @@ struct Control {
 unsigned worker_count(const Control& control);
 
 /// Runs body(index, worker) for each index below `count`, and reports progress. Workers claim the
-/// indices in increasing order and inherit the caller's Precision; the caller is worker 0. After an
-/// exception no further index is claimed, and the first exception is rethrown.
+/// indices in increasing order and inherit the caller's Precision; the caller is worker 0, and may
+/// be the only one. After an exception no further index is claimed, the other workers stop at their
+/// next cancellation_point(), and the first exception is rethrown.
 void parallel_for(std::size_t count, const Control& control,
                   const std::function<void(std::size_t index, unsigned worker)>& body);
 
