@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/product.hpp"
@@ -57,6 +58,7 @@ HWY_INLINE Vector gap(const Steps& x, std::size_t i, const Steps& y, std::size_t
 }
 
 void static_row(const Steps& x, std::size_t i, const Steps& y, double* out) {
+  cancellation_point();
   // Below exp(-200) a value changes no digit, and could breed slow subnormals.
   const Vector cutoff = hn::Set(Tag(), 400);
   for (std::size_t j = 0; j <= y.size(); j += hn::Lanes(Tag())) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "freesig/core/cancellation.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "freesig/numerics/product_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -19,6 +21,7 @@ void add_row_major(std::size_t rows, std::size_t columns, std::size_t depth, Str
   constexpr std::size_t edge_rows = BlockProduct::width;
   alignas(64) std::array<double, height * BlockProduct::depth_block> packed;
   for (std::size_t k = 0; k < depth; k += BlockProduct::depth_block) {
+    cancellation_point();
     const std::size_t run = std::min(BlockProduct::depth_block, depth - k);
     for (std::size_t j = 0; j < columns; j += height) {
       const std::size_t used = std::min(height, columns - j);

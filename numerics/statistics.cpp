@@ -10,6 +10,7 @@
 #include <optional>
 #include <random>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/dispatch.hpp"
@@ -202,6 +203,7 @@ std::size_t count_reaching(const Relabeller& relabeller, std::size_t pool_size, 
     std::iota(order.begin(), order.end(), 0);
     for (std::size_t k = index * batch; k < std::min(permutations.count, (index + 1) * batch);
          ++k) {
+      cancellation_point();
       for (std::size_t i = 0; i < chosen; ++i) {
         std::swap(order[i], order[i + engine() % (pool_size - i)]);
       }

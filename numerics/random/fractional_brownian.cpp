@@ -8,6 +8,7 @@
 #include <complex>
 #include <unsupported/Eigen/FFT>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/random/stream.hpp"
@@ -44,6 +45,7 @@ FractionalBrownian::FractionalBrownian(std::size_t steps, std::size_t channels, 
   const std::size_t size = 2 * std::bit_ceil(steps);
   Spectrum circulant(size);
   for (std::size_t k = 0; k < size; ++k) {
+    cancellation_point();
     circulant[k] = step_covariance(static_cast<double>(std::min(k, size - k)), hurst);
   }
   Spectrum eigenvalues;
@@ -64,6 +66,7 @@ Matrix<double> FractionalBrownian::sample(std::uint64_t seed, std::uint64_t inde
   Matrix<double> points(steps_ + 1, channels_);
   // The real and imaginary parts are independent, so one transform serves two channels.
   for (std::size_t c = 0; c < channels_; c += 2) {
+    cancellation_point();
     stream.fill(normals, EntryLaw::gaussian);
     for (std::size_t k = 0; k < noise.size(); ++k) {
       noise[k] = amplitudes_[k] * std::complex(normals[2 * k], normals[2 * k + 1]);

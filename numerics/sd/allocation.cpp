@@ -6,6 +6,7 @@
 #include <queue>
 #include <utility>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/numerics/sd/cell.hpp"
 
 namespace freesig::sd {
@@ -79,6 +80,7 @@ bool meet_budget(std::span<const StepError> errors, double log_budget, std::size
   std::priority_queue<std::pair<double, std::size_t>> largest;
   double total = 0;
   const auto account = [&](std::size_t k) {
+    cancellation_point();
     const double part = share(k);
     total += part;
     if (allotments[k].states < most) {
@@ -112,6 +114,7 @@ std::vector<Allotment> allocate(std::span<const double> log_lengths, double log_
   for (double longest = longest_rational_piece;; longest *= 0.93) {
     for (std::size_t k = 0; k < errors.size(); ++k) {
       const auto allot = [&](const StepError& error) {
+        cancellation_point();
         return Allotment{std::round(std::exp(error.log_pieces)),
                          error.least_states(log_budget, most), error.rational};
       };

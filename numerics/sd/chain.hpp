@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/matrix.hpp"
 #include "freesig/numerics/sd/partition.hpp"
 
@@ -60,6 +61,7 @@ Matrix<Value> edge_weights(const Chain<Value>& rows, const Chain<Value>& columns
                            const Matrix<Value>& inner_products) {
   Matrix<Value> edges(columns.size(), rows.size(), Value(0));
   for (std::size_t j = 1; j < columns.size(); ++j) {
+    cancellation_point();
     const Value scale = -columns[j].direction;
     for (std::size_t i = 1; i < rows.size(); ++i) {
       edges(j, i) = inner_products(rows[i].step, columns[j].step) * rows[i].direction * scale;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/sig/tile.hpp"
@@ -157,6 +158,7 @@ Cutting cutting(const Side& side, const Side& other, std::span<const double> log
   const double allowance = target / (2 * other.weight(m) * tail_factor(m, longest_reach));
   Cutting result;
   for (std::size_t k = 0; k < side.paths.size(); ++k) {
+    cancellation_point();
     const CutPath& path = side.paths[k];
     const double limit =
         reach_limit(*path.steps, other.largest.diameter, m, allowance * std::exp(-log_gains[k]));
@@ -173,6 +175,7 @@ std::vector<CutPath> cut(const Side& side, const Side& other, const Cutting& how
   require_memory(how.pieces * sizeof(Piece), "cutting the long steps", "scale the paths down");
   std::vector<CutPath> paths = side.paths;
   for (std::size_t k = 0; k < paths.size(); ++k) {
+    cancellation_point();
     CutPath& path = paths[k];
     const std::span<const double> lengths = path.steps->lengths();
     path.pieces.reserve(lengths.size());
@@ -235,6 +238,7 @@ Extent extent(const Steps& path) {
   double longest = 0;
   std::size_t farthest = 0;
   for (int pass = 0; pass < 2; ++pass) {
+    cancellation_point();
     const std::size_t from = farthest;
     for (std::size_t k = 0; k <= steps; ++k) {
       if (const double chord = squared_chord(from, k); chord > longest) {
@@ -249,6 +253,7 @@ Extent extent(const Steps& path) {
   }
   double variation = std::max(longest, finest);
   for (std::size_t stride = 2; stride < steps; stride *= 2) {
+    cancellation_point();
     double sum = 0;
     for (std::size_t k = 0; k < steps; k += stride) {
       sum += squared_chord(k, std::min(k + stride, steps));
