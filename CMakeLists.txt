@@ -45,7 +45,7 @@ freesig_layer(numerics PUBLIC freesig::combinatorics
 set_property(SOURCE numerics/sd/diagram_simd.cpp APPEND PROPERTY
   COMPILE_OPTIONS -fno-tree-vectorize -fno-tree-slp-vectorize)
 add_subdirectory(gpu)
-freesig_layer(io PUBLIC freesig::core PRIVATE CSV::CSV)
+freesig_layer(io PUBLIC freesig::core PRIVATE CSV::CSV date::date-tz)
 freesig_layer(proofs_check PUBLIC freesig::numerics PRIVATE ${boost} ${eigen})
 freesig_layer(oracle PUBLIC freesig::numerics PRIVATE freesig::proofs_check ${json})
 # The oracle leaves its arithmetic to numerics, so optimising it further only slows the build.

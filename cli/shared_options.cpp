@@ -33,11 +33,20 @@ void InputOptions::declare(Options& options) {
   options.flag("--keep-order", options_.keep_order, "Accept dates that run backwards");
   options.flag("--oldest-first", options_.oldest_first, "Reverse a file whose dates run backwards");
   options.add("--skip-lines", options_.skip_lines, "Lines to pass over at the top of a text file");
-  options.flag("--transpose", options_.transpose, "Read each column as a point");
+  options.flag("--transpose,!--no-transpose", options_.transpose, "Whether each column is a point");
+  options.add("--missing", missing_, "What becomes of a point with a hole")
+      .choices({"refuse", "skip"});
+  options.add("--layout", layout_, "A row of text is a point (path), or a label and a series (ucr)")
+      .choices({"auto", "path", "ucr"});
+  options.add("--series", options_.series, "Columns that tell the series of a long table apart")
+      .comma_separated();
+  options.add("--label", options_.label, "The column or ARFF attribute that holds the labels");
 }
 
 io::ReadOptions InputOptions::read_options(Console& console) const {
   io::ReadOptions options = options_;
+  options.missing = io::parse_missing(missing_);
+  options.layout = io::parse_layout(layout_);
   options.warn = [&console](const std::string& message) { console.warn(message); };
   options.channel_names = &channel_names_;
   return options;

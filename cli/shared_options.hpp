@@ -36,6 +36,8 @@ class InputOptions {
   [[nodiscard]] io::ReadOptions read_options(Console& console) const;
 
   io::ReadOptions options_;
+  std::string missing_ = "refuse";
+  std::string layout_ = "auto";
   mutable std::vector<std::string> channel_names_;
 };
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 
 #include "freesig/core/error.hpp"
 #include "freesig/io/text.hpp"
@@ -75,6 +77,27 @@ bool is_missing_mark(std::string_view cell) {
                          std::ranges::find(marks, folded(without_sign(cell))) != marks.end());
 }
 
+bool is_value(std::string_view cell) { return looks_numeric(cell) || is_missing_mark(cell); }
+
+bool is_hole(std::string_view cell) {
+  return cell.empty() || (!is_digit(cell.back()) && is_missing_mark(cell) &&
+                          !folded(without_sign(cell)).starts_with("inf"));
+}
+
+bool is_zero(std::string_view cell) { return class_number(cell) == 0; }
+
+std::optional<long> class_number(std::string_view cell) {
+  constexpr double largest = 1e9;
+  cell.remove_prefix(cell.starts_with('+') ? 1 : 0);
+  std::string text(cell);
+  std::ranges::replace(text, ',', '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool whole = error == std::errc() && end == text.data() + text.size() &&
+                     std::abs(value) < largest && value == std::trunc(value);
+  return whole ? std::optional(static_cast<long>(value)) : std::nullopt;
+}
+
 bool could_be_grouped(std::string_view cell, char mark) {
   return is_in_thousands(without_sign(cell), mark);
 }
@@ -89,11 +112,12 @@ Rational read_number(std::string_view cell, NumberStyle style, std::size_t line,
     throw LimitError(fmt::format("line {}: {}: {}", line, excerpt(cell), error.what()));
   }
   if (cell.empty() || is_missing_mark(cell)) {
-    fail_at(line, fmt::format("{} {}; fill the hole, remove the point, or leave the channel out "
-                              "with --columns",
-                              place,
-                              cell.empty() ? "is empty"
-                                           : "holds " + excerpt(cell) + ", not a finite number"));
+    fail_at(
+        line,
+        fmt::format("{} {}; {}, or leave the channel out with --columns", place,
+                    cell.empty() ? "is empty" : "holds " + excerpt(cell) + ", not a finite number",
+                    is_hole(cell) ? "fill the hole, leave such points out with --missing skip"
+                                  : "remove the point"));
   }
   fail_at(line, fmt::format("{} holds {}, which is not a number", place, excerpt(cell)));
 }

@@ -17,6 +17,17 @@ bool looks_numeric(std::string_view cell);
 /// Whether the cell is a way of writing "no value": NaN, inf, NA, ?, #N/A and the like.
 bool is_missing_mark(std::string_view cell);
 
+/// Either of the two above.
+bool is_value(std::string_view cell);
+
+/// Whether the cell is empty or marks a missing value. Infinity is a value, though a refused one.
+bool is_hole(std::string_view cell);
+
+bool is_zero(std::string_view cell);
+
+/// The value of a small whole number, however it is written: -1, 2.0 or 1.0000000e+00.
+std::optional<long> class_number(std::string_view cell);
+
 /// Whether the cell is `digits mark digits` with the mark where a thousands separator could be.
 bool could_be_grouped(std::string_view cell, char mark);
 

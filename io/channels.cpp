@@ -12,66 +12,96 @@
 namespace freesig::io {
 namespace {
 
-std::size_t position_of_name(const std::string& wanted, std::size_t count,
-                             const std::vector<std::string>& names) {
-  std::vector<std::size_t> matches;
-  std::string known;
+std::size_t position_of_name(const std::string& wanted, std::string_view option, std::size_t count,
+                             const std::vector<std::vector<std::string>>& names) {
   const std::string folded_wanted = folded(trimmed(wanted));
-  for (std::size_t j = 0; j < names.size(); ++j) {
-    if (folded(names[j]) == folded_wanted) {
-      matches.push_back(j);
+  for (const std::vector<std::string>& row : names) {
+    std::vector<std::size_t> matches;
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      if (folded(row[j]) == folded_wanted) {
+        matches.push_back(j);
+      }
     }
-    constexpr std::size_t most_listed = 20;
-    known += j < most_listed ? (j == 0 ? ", named " : ", ") + excerpt(names[j]) : "";
+    if (matches.empty()) {
+      continue;
+    }
+    if (matches.size() > 1) {
+      std::erase_if(matches, [&](std::size_t j) { return row[j] != wanted; });
+    }
+    if (matches.size() != 1) {
+      throw InputError(
+          fmt::format("{}: several columns are named {}; use a number", option, excerpt(wanted)));
+    }
+    return matches.front();
   }
-  if (matches.empty()) {
-    throw InputError(fmt::format("--columns: there is no column {}; they are 0 to {}{}",
-                                 excerpt(wanted), count - 1, known));
+  constexpr std::size_t most_listed = 20;
+  std::string known;
+  for (std::size_t j = 0; !names.empty() && j < std::min(names[0].size(), most_listed); ++j) {
+    known += (j == 0 ? ", named " : ", ") + excerpt(names[0][j]);
   }
-  if (matches.size() > 1) {
-    std::erase_if(matches, [&](std::size_t j) { return names[j] != wanted; });
-  }
-  if (matches.size() != 1) {
-    throw InputError(
-        fmt::format("--columns: several columns are named {}; use a number", excerpt(wanted)));
-  }
-  return matches.front();
+  throw InputError(fmt::format("{}: there is no column {}; they are 0 to {}{}", option,
+                               excerpt(wanted), count - 1, known));
+}
+
+void append_range(std::vector<std::size_t>& picked, std::size_t first, std::size_t size) {
+  require_at_most(static_cast<double>(picked.size() + size), limits::channels,
+                  "the number of channels");
+  picked.resize(picked.size() + size);
+  std::iota(picked.end() - static_cast<std::ptrdiff_t>(size), picked.end(), first);
 }
 
 }  // namespace
 
-std::vector<std::size_t> pick_channels(std::size_t count, const std::vector<std::string>& names,
-                                       const ReadOptions& options) {
+std::vector<std::size_t> find_columns(const std::vector<std::string>& wanted,
+                                      std::string_view option, std::size_t count,
+                                      const std::vector<std::vector<std::string>>& names) {
   std::vector<std::size_t> picked;
-  const auto pick_range = [&picked](std::size_t first, std::size_t size) {
-    require_at_most(static_cast<double>(picked.size() + size), limits::channels,
-                    "the number of channels");
-    picked.resize(picked.size() + size);
-    std::iota(picked.end() - static_cast<std::ptrdiff_t>(size), picked.end(), first);
-  };
-  if (options.columns.empty()) {
-    pick_range(0, count);
-  }
-  for (const std::string& wanted : options.columns) {
-    const std::vector<std::string_view> ends = split(trimmed(wanted), '-');
+  for (const std::string& item : wanted) {
+    const std::vector<std::string_view> ends = split(trimmed(item), '-');
     const std::optional<std::size_t> first = whole_number(ends.front());
     const std::optional<std::size_t> last = whole_number(ends.back());
     if (ends.size() <= 2 && first && last && *first <= *last && *last < count) {
-      pick_range(*first, *last - *first + 1);
+      append_range(picked, *first, *last - *first + 1);
     } else {
-      pick_range(position_of_name(wanted, count, names), 1);
+      append_range(picked, position_of_name(item, option, count, names), 1);
     }
   }
   return picked;
 }
 
-void warn_if_transposed(std::size_t points, std::size_t channels, const ReadOptions& options) {
+std::vector<std::size_t> pick_channels(std::size_t count, const ReadOptions& options) {
+  std::vector<std::size_t> picked = find_columns(options.columns, "--columns", count, {});
+  if (picked.empty()) {
+    append_range(picked, 0, count);
+  }
+  return picked;
+}
+
+std::string as_ranges(const std::vector<std::size_t>& columns) {
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < columns.size(); first = ++last) {
+    while (last + 1 < columns.size() && columns[last + 1] == columns[last] + 1) {
+      ++last;
+    }
+    text += fmt::format("{}{}", first == 0 ? "" : ",", columns[first]);
+    text += last > first ? fmt::format("-{}", columns[last]) : "";
+  }
+  return text;
+}
+
+bool looks_transposed(std::size_t points, std::size_t channels, bool starts_at_origin) {
   constexpr std::size_t many = 8;
-  if (!options.transpose && options.columns.empty() && channels >= many && channels > 2 * points) {
-    options.warn(
-        fmt::format("{} points in {} channels looks transposed; if each column is a "
-                    "point, give --transpose",
-                    points, channels));
+  return !starts_at_origin && channels > 2 * points && (points == 1 || channels >= many);
+}
+
+void refuse_if_transposed(std::size_t points, std::size_t channels, bool starts_at_origin,
+                          const ReadOptions& options) {
+  if (!options.transpose && options.columns.empty() && options.layout != Layout::path &&
+      looks_transposed(points, channels, starts_at_origin)) {
+    throw InputError(
+        fmt::format("{} point{} in {} channels looks transposed; give --transpose if each column "
+                    "is a point, or --no-transpose if each row is",
+                    points, points == 1 ? "" : "s", channels));
   }
 }
 

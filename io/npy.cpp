@@ -9,6 +9,7 @@
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/io/channels.hpp"
+#include "freesig/io/holes.hpp"
 #include "freesig/io/text.hpp"
 
 namespace freesig::io {
@@ -124,6 +125,7 @@ NpyFile::NpyFile(std::string_view bytes) {
   } else {
     damaged_header("fortran_order");
   }
+  starts_at_origin_ = starts_at_origin();
 }
 
 void NpyFile::read_type(std::string_view descriptor) {
@@ -168,36 +170,63 @@ Rational NpyFile::integer_at(std::size_t index) const {
              : Rational(bits_at(index));
 }
 
-Path NpyFile::path(std::size_t position, const ReadOptions& options) const {
-  const std::size_t point_axis = options.transpose ? 2 : 1;
-  const std::size_t channel_axis = 3 - point_axis;
-  if (position == 0) {
-    warn_if_transposed(extents_[point_axis], extents_[channel_axis], options);
+bool NpyFile::starts_at_origin() const {
+  for (std::size_t k = 0; k < size(); ++k) {
+    for (std::size_t j = 0; j < extents_[2]; ++j) {
+      const std::size_t index = k * strides_[0] + j * strides_[2];
+      if (kind_ == 'f' ? float_at(index) != 0 : bits_at(index) != 0) {
+        return false;
+      }
+    }
   }
+  return true;
+}
+
+Path NpyFile::path(std::size_t position, const ReadOptions& options) const {
+  const std::size_t point_axis = options.transpose == true ? 2 : 1;
+  const std::size_t channel_axis = 3 - point_axis;
+  refuse_if_transposed(extents_[1], extents_[2], starts_at_origin_, options);
   require_at_most(static_cast<double>(extents_[point_axis]), limits::points,
                   "the number of points");
-  const std::vector<std::size_t> channels = pick_channels(extents_[channel_axis], {}, options);
+  const std::vector<std::size_t> channels = pick_channels(extents_[channel_axis], options);
   const double bytes_per_value = kind_ == 'f' ? 8 : 100;
   require_memory(
       bytes_per_value * static_cast<double>(size() * extents_[point_axis] * channels.size()),
       "holding the array", "split it, and save it as float64");
 
+  const auto index = [&](std::size_t i, std::size_t j) {
+    return position * strides_[0] + i * strides_[point_axis] + channels[j] * strides_[channel_axis];
+  };
+  const auto is_nan = [&](std::size_t i, std::size_t j) {
+    return kind_ == 'f' && std::isnan(float_at(index(i, j)));
+  };
   const auto gather = [&](auto value_at) {
-    Matrix<decltype(value_at(0))> points(extents_[point_axis], channels.size());
+    const std::vector<std::size_t> kept =
+        points_to_read(extents_[point_axis], channels.size(), is_nan, options.missing, true);
+    Matrix<decltype(value_at(0, 0))> points(kept.size(), channels.size());
     for (std::size_t i = 0; i < points.rows(); ++i) {
       for (std::size_t j = 0; j < points.columns(); ++j) {
-        points(i, j) = value_at(position * strides_[0] + i * strides_[point_axis] +
-                                channels[j] * strides_[channel_axis]);
+        points(i, j) = value_at(kept[i], j);
       }
     }
     return Path(std::move(points));
   };
-  try {
-    return kind_ == 'f' ? gather([this](std::size_t index) { return float_at(index); })
-                        : gather([this](std::size_t index) { return integer_at(index); });
-  } catch (const InputError& error) {
-    throw size() == 1 ? error : InputError(fmt::format("path {}: {}", position, error.what()));
-  }
+  const auto finite_at = [&](std::size_t i, std::size_t j) {
+    const double value = float_at(index(i, j));
+    if (!std::isfinite(value)) {
+      throw InputError(fmt::format(
+          "point {}, channel {} is {}, not a finite number{}", i, channels[j], value,
+          std::isnan(value) ? "; fill the hole, or leave such points out with --missing skip"
+                            : ""));
+    }
+    return value;
+  };
+  const auto read = [&] {
+    return kind_ == 'f'
+               ? gather(finite_at)
+               : gather([&](std::size_t i, std::size_t j) { return integer_at(index(i, j)); });
+  };
+  return size() == 1 ? read() : naming(fmt::format("path {}", position), read);
 }
 
 std::string npy_header(const std::vector<std::size_t>& shape) {

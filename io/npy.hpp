@@ -29,6 +29,8 @@ class NpyFile {
   [[nodiscard]] std::uint64_t bits_at(std::size_t index) const;
   [[nodiscard]] double float_at(std::size_t index) const;
   [[nodiscard]] Rational integer_at(std::size_t index) const;
+  /// Whether every path does, with the axes as they stand.
+  [[nodiscard]] bool starts_at_origin() const;
 
   std::string_view data_;
   char kind_ = 'f';
@@ -36,6 +38,7 @@ class NpyFile {
   bool big_endian_ = false;
   std::array<std::size_t, 3> extents_{1, 1, 1};
   std::array<std::size_t, 3> strides_{};
+  bool starts_at_origin_ = false;
 };
 
 /// What precedes float64 values in C order and this machine's byte order.

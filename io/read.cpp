@@ -8,11 +8,14 @@
 #include <filesystem>
 
 #include "freesig/core/error.hpp"
+#include "freesig/io/arff.hpp"
 #include "freesig/io/files.hpp"
 #include "freesig/io/npy.hpp"
+#include "freesig/io/table_file.hpp"
+#include "freesig/io/tagged.hpp"
 #include "freesig/io/text.hpp"
-#include "freesig/io/text_path.hpp"
 #include "freesig/io/ts.hpp"
+#include "freesig/io/ucr.hpp"
 
 namespace freesig::io {
 namespace {
@@ -23,38 +26,30 @@ struct Selection {
   bool must_be_single = false;
 
   // The half-open range of positions among `size` paths.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> among(std::size_t size) const {
+  [[nodiscard]] std::pair<std::size_t, std::size_t> among(std::size_t size,
+                                                          std::string_view advice = "") const {
     if (position && *position >= size) {
       throw InputError(
           fmt::format("there is no position {}; the positions are 0 to {}", *position, size - 1));
     }
     if (!position && must_be_single && size > 1) {
       throw InputError(fmt::format(
-          "this is a collection of {} paths; add :K to its name for position K, from 0", size));
+          "this is a collection of {} paths; add :K to its name for position K, from 0{}", size,
+          advice));
     }
     return {position.value_or(0), position ? *position + 1 : size};
   }
 };
 
-// Runs `work`, and puts `name` in front of the message of any error.
-template <class Work>
-auto naming(const std::string& name, Work work) {
-  try {
-    return work();
-  } catch (const LimitError& error) {
-    throw LimitError(name + ": " + error.what());
-  } catch (const InputError& error) {
-    throw InputError(name + ": " + error.what());
-  }
-}
-
 template <class File>
-Collection paths_in(const File& file, const Selection& selection, const ReadOptions& options) {
-  const auto [first, last] = selection.among(file.size());
+Collection paths_in(const File& file, const Selection& selection, const ReadOptions& options,
+                    std::string_view advice = "") {
+  const auto [first, last] = selection.among(file.size(), advice);
   const std::vector<std::string> labels = file.labels();
   Collection collection;
   for (std::size_t k = first; k < last; ++k) {
     collection.paths.push_back(file.path(k, options));
+    require_same_channels(collection.paths.front(), collection.paths.back());
     if (!labels.empty()) {
       collection.labels.push_back(labels[k]);
     }
@@ -76,13 +71,19 @@ Collection read_one_file(const std::string& file, const Selection& selection, Re
     if (NpyFile::recognises(bytes) || extension_of(file) == ".npy") {
       return paths_in(NpyFile(bytes), selection, options);
     }
-    if (TsFile::recognises(bytes) || extension_of(file) == ".ts") {
+    if (ArffFile::recognises(bytes) || extension_of(file) == ".arff") {
+      return paths_in(ArffFile(bytes, options), selection, options);
+    }
+    if (starts_with_tag(bytes) || extension_of(file) == ".ts") {
       return paths_in(TsFile(bytes), selection, options);
     }
-    static_cast<void>(selection.among(1));
-    Collection collection;
-    collection.paths.push_back(parse_text_path(bytes, options));
-    return collection;
+    constexpr std::string_view advice = ", or give --layout path if its rows are one path";
+    Records records = read_records(bytes, options);
+    if (UcrFile::recognises(records, file, selection.must_be_single && !selection.position,
+                            options)) {
+      return paths_in(UcrFile(std::move(records), options), selection, options, advice);
+    }
+    return paths_in(TableFile(std::move(records), options), selection, options, advice);
   });
 }
 
@@ -140,6 +141,20 @@ Collection read_source(std::string source, bool must_be_single, const ReadOption
 }
 
 }  // namespace
+
+Layout parse_layout(std::string_view name) {
+  if (!is_one_of(name, {"auto", "path", "ucr"})) {
+    throw InputError("the layout must be auto, path or ucr, not " + excerpt(name));
+  }
+  return name == "auto" ? Layout::automatic : name == "path" ? Layout::path : Layout::ucr;
+}
+
+Missing parse_missing(std::string_view name) {
+  if (!is_one_of(name, {"refuse", "skip"})) {
+    throw InputError("missing must be refuse or skip, not " + excerpt(name));
+  }
+  return name == "skip" ? Missing::skip : Missing::refuse;
+}
 
 Path read_path(const std::string& source, const ReadOptions& options) {
   return std::move(read_source(source, true, options).paths.front());

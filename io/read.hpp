@@ -4,11 +4,22 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "freesig/core/path.hpp"
 
 namespace freesig::io {
+
+/// What a row of delimited text is: a point of the one path, or a class label and a whole series.
+enum class Layout { automatic, path, ucr };
+/// What becomes of a point with a hole.
+enum class Missing { refuse, skip };
+
+/// From "auto", "path" or "ucr".
+Layout parse_layout(std::string_view name);
+/// From "refuse" or "skip".
+Missing parse_missing(std::string_view name);
 
 struct ReadOptions {
   /// The channels to keep, in this order: names in any letter case, or numbers from 0, or ranges
@@ -24,8 +35,15 @@ struct ReadOptions {
   bool oldest_first = false;
   /// Lines to pass over at the top of a text file.
   std::size_t skip_lines = 0;
-  /// Takes each column as a point and each row as a channel.
-  bool transpose = false;
+  /// Whether each column is a point and each row a channel. By default it is not, and an array
+  /// that looks as if it were is refused.
+  std::optional<bool> transpose = std::nullopt;
+  Missing missing = Missing::refuse;
+  Layout layout = Layout::automatic;
+  /// The columns that tell the series of a long table apart, if their names are not usual ones.
+  std::vector<std::string> series = {};
+  /// The column of a long table, or the ARFF attribute, that holds the labels.
+  std::optional<std::string> label = std::nullopt;
   /// If set, the first file with named channels leaves their names here, and a later file with the
   /// same names in another order is refused. The files of one folder are always compared.
   std::vector<std::string>* channel_names = nullptr;
@@ -36,7 +54,7 @@ struct ReadOptions {
 struct Collection {
   /// At least one, all with the same number of channels.
   std::vector<Path> paths;
-  /// One for each path from a labelled .ts file, otherwise none.
+  /// One for each path if the file has labels or names its series, otherwise none.
   std::vector<std::string> labels = {};
 };
 
@@ -44,7 +62,8 @@ struct Collection {
 /// of a collection. Every error names the file, and the line where there is one.
 Path read_path(const std::string& source, const ReadOptions& options = {});
 
-/// Reads a 3-D .npy file, a .ts file or a folder of path files. One path is a collection of one.
+/// Reads a 3-D .npy file, a .ts, ARFF or UCR file, a long table or a folder of path files. One path
+/// is a collection of one.
 Collection read_collection(const std::string& source, const ReadOptions& options = {});
 
 }  // namespace freesig::io

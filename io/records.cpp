@@ -9,6 +9,7 @@
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/io/cells.hpp"
+#include "freesig/io/stamps.hpp"
 #include "freesig/io/text.hpp"
 
 namespace freesig::io {
@@ -115,6 +116,8 @@ char choose_delimiter(std::span<const Line> lines, const ReadOptions& options) {
           ++score.first;
         } else if (cell.find_first_of(";\t|") != std::string::npos) {
           score.second -= 2;
+        } else if (std::ranges::any_of(cell, is_letter) && is_date(cell)) {
+          score.first += 2;  // As many as blanks would find in "2 Jan 2024".
         } else if (!cell.empty()) {
           --score.second;
         }
@@ -137,6 +140,8 @@ std::size_t Record::width() const {
   return cells.rend() - std::find_if(cells.rbegin(), cells.rend(),
                                      [](const std::string& cell) { return !cell.empty(); });
 }
+
+bool Record::has_value() const { return std::ranges::any_of(cells, is_value); }
 
 Records read_records(std::string_view bytes, const ReadOptions& options) {
   const std::vector<Line> all_lines = split_lines(bytes);

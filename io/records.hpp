@@ -17,6 +17,8 @@ struct Record {
 
   /// The number of cells, not counting empty ones at the end.
   [[nodiscard]] std::size_t width() const;
+  /// Whether any cell is a number or marks a missing one, as against a row of text.
+  [[nodiscard]] bool has_value() const;
 };
 
 struct Records {

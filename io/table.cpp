@@ -3,16 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "freesig/core/error.hpp"
 #include "freesig/io/cells.hpp"
+#include "freesig/io/channels.hpp"
+#include "freesig/io/stamps.hpp"
 #include "freesig/io/text.hpp"
 
 namespace freesig::io {
 namespace {
-
-bool is_value(const std::string& cell) { return looks_numeric(cell) || is_missing_mark(cell); }
-bool has_value(const Record& row) { return std::ranges::any_of(row.cells, is_value); }
 
 // 0, 1, 2, ... from `start` on: the names that pandas gives to the columns of an array.
 bool counts_from_zero(const Record& row, std::size_t start) {
@@ -70,6 +70,44 @@ bool holds_names(const Record& text, const Table& table, const ReadOptions& opti
   return false;
 }
 
+// Takes a header of several rows off the end of the text above the points. pandas writes a row for
+// each level of the columns, and then a row that names only the index. Gives the most telling row,
+// and leaves the others in the table.
+std::optional<Record> take_levels(std::vector<Record>& above, Table& table) {
+  const std::size_t width = table.rows.front().cells.size();
+  const bool names_index =
+      !above.empty() && above.back().cells.size() == width && above.back().width() < width;
+  const auto end = above.end() - (names_index ? 1 : 0);
+  auto start = end;
+  while (start != above.begin() && start[-1].width() == width) {
+    --start;
+  }
+  if (end - start < 2 || width < 2 || table.delimiter == ' ') {
+    return std::nullopt;
+  }
+  const std::size_t index_columns = names_index ? above.back().width() : 0;
+  std::vector<std::string> joined(width);
+  Record best;
+  std::size_t most_names = 0;
+  for (auto level = start; level != end; ++level) {
+    level->cells.resize(width);
+    const std::set<std::string> names(
+        level->cells.begin() + static_cast<std::ptrdiff_t>(index_columns), level->cells.end());
+    std::copy_n(above.back().cells.begin(), index_columns, level->cells.begin());
+    for (std::size_t j = 0; j < width; ++j) {
+      joined[j] += (joined[j].empty() ? "" : " ") + level->cells[j];
+    }
+    table.other_names.push_back(level->cells);
+    if (names.size() >= most_names) {
+      most_names = names.size();
+      best = *level;
+    }
+  }
+  table.other_names.push_back(joined);
+  above.erase(start, above.end());
+  return best;
+}
+
 void warn_of_doubtful_points(const Table& table, const ReadOptions& options) {
   const Record& first = table.rows.front();
   const auto has_decimals = [](const Record& row) {
@@ -108,10 +146,16 @@ void make_rectangular(Table& table) {
 
 }  // namespace
 
+std::vector<std::size_t> Table::find_columns(const std::vector<std::string>& wanted,
+                                             std::string_view option) const {
+  std::vector<std::vector<std::string>> rows_of_names = other_names;
+  rows_of_names.insert(rows_of_names.begin(), names);
+  return io::find_columns(wanted, option, width(), rows_of_names);
+}
+
 std::string Table::describe(std::size_t column) const {
-  return names.empty() || names[column].empty()
-             ? fmt::format("column {}", column)
-             : fmt::format("column {} ({})", column, excerpt(names[column]));
+  return name(column).empty() ? fmt::format("column {}", column)
+                              : fmt::format("column {} ({})", column, excerpt(names[column]));
 }
 
 Table find_table(Records records, const ReadOptions& options) {
@@ -120,16 +164,24 @@ Table find_table(Records records, const ReadOptions& options) {
   if (rows.empty()) {
     throw InputError("there are no points");
   }
-  const auto first = options.header == false ? rows.begin() : std::ranges::find_if(rows, has_value);
+  auto first =
+      options.header == false ? rows.begin() : std::ranges::find_if(rows, &Record::has_value);
   if (first == rows.end()) {
     fail_at(rows.back().line,
             fmt::format("there are no points: {} is not a number", excerpt(rows.back().cells[0])));
+  }
+  // A date whose cells are all empty is a point with holes, unless it heads the file.
+  while (first - rows.begin() > 1 && first[-1].width() == 1 && is_date(first[-1].cells[0]) &&
+         first[-1].cells.size() == first->cells.size() && first->cells.size() > 1) {
+    --first;
   }
   std::vector<Record> above(rows.begin(), first);
   rows.erase(rows.begin(), first);
 
   std::optional<Record> header;
-  if (!above.empty() && holds_names(above.back(), table, options)) {
+  if (std::optional<Record> merged = take_levels(above, table)) {
+    header = std::move(merged);
+  } else if (!above.empty() && holds_names(above.back(), table, options)) {
     header = above.back();
     above.pop_back();
   } else if (options.header.value_or(rows[0].cells[0].empty() && counts_from_zero(rows[0], 1))) {

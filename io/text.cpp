@@ -98,6 +98,34 @@ std::optional<std::size_t> whole_number(std::string_view text) {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, text) != choices.end();
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words;
+  for (char previous = ' '; const char c : text) {
+    if (is_digit(c) || is_letter(c)) {
+      if (is_digit(c) ? !is_digit(previous) : !is_letter(previous)) {
+        words.emplace_back();
+      }
+      words.back() += is_letter(c) && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    previous = c;
+  }
+  return words;
+}
+
+std::string bare_name(std::string_view name) {
+  std::string bare;
+  for (const std::string& word : words_of(name)) {
+    bare += word;
+  }
+  return bare;
+}
+
 void fail_at(std::size_t line, std::string_view cause) {
   throw InputError(fmt::format("line {}: {}", line, cause));
 }

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "freesig/core/error.hpp"
 
 // Small pieces that the text formats share.
 namespace freesig::io {
@@ -26,7 +29,26 @@ std::string excerpt(std::string_view text);
 /// The value of text that is all digits.
 std::optional<std::size_t> whole_number(std::string_view text);
 bool is_digit(char c);
+/// Of ASCII.
+bool is_letter(char c);
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
+/// The runs of ASCII letters and of digits, in lower case: "Unix_Time2" has unix, time and 2.
+std::vector<std::string> words_of(std::string_view text);
+/// Those words run together, so that "Series ID" and "series_id" are alike.
+std::string bare_name(std::string_view name);
 
 [[noreturn]] void fail_at(std::size_t line, std::string_view cause);
+
+/// Runs `work`, and puts `name` in front of the message of any error.
+template <class Work>
+auto naming(const std::string& name, Work work) {
+  try {
+    return work();
+  } catch (const LimitError& error) {
+    throw LimitError(name + ": " + error.what());
+  } catch (const InputError& error) {
+    throw InputError(name + ": " + error.what());
+  }
+}
 
 }  // namespace freesig::io

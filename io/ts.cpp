@@ -3,17 +3,79 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "freesig/core/error.hpp"
-#include "freesig/core/limits.hpp"
-#include "freesig/io/cells.hpp"
 #include "freesig/io/channels.hpp"
+#include "freesig/io/holes.hpp"
+#include "freesig/io/order.hpp"
+#include "freesig/io/tagged.hpp"
 
 namespace freesig::io {
 namespace {
 
-bool is_ts_filler(std::string_view text) {
-  return text.empty() || text.starts_with('#') || text.starts_with('%');
+// Splits at the separators outside brackets, since a time stamp has colons of its own.
+std::vector<std::string_view> split_outside_brackets(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  std::size_t start = 0;
+  bool in_brackets = false;
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    in_brackets = text[k] == '(' || (in_brackets && text[k] != ')');
+    if (text[k] == separator && !in_brackets) {
+      parts.push_back(text.substr(start, k - start));
+      start = k + 1;
+    }
+  }
+  parts.push_back(text.substr(start));
+  return parts;
+}
+
+// Turns "(stamp,value)" into the value, and gives the stamps.
+Stamps take_stamps(std::vector<std::string_view>& cells, std::size_t channel, std::size_t line) {
+  Stamps stamps{fmt::format("a time stamp of channel {}", channel)};
+  for (std::string_view& cell : cells) {
+    cell = trimmed(cell);
+    const std::size_t comma = cell.rfind(',');
+    if (!cell.starts_with('(') || !cell.ends_with(')') || comma == std::string_view::npos) {
+      fail_at(line, excerpt(cell) + " is not (time stamp,value), as @timeStamps true promises");
+    }
+    stamps.list.push_back({line, std::string(trimmed(cell.substr(1, comma - 1)))});
+    cell = cell.substr(comma + 1, cell.size() - comma - 2);
+  }
+  return stamps;
+}
+
+// Leaves the picked channels with bare values, oldest first, at the stamps of the first of them.
+void align_by_stamps(SeriesLine& series, const ReadOptions& options) {
+  const std::vector<std::size_t> picked = pick_channels(series.channels.size(), options);
+  std::vector<Stamp> first;
+  for (const std::size_t channel : std::set(picked.begin(), picked.end())) {
+    std::vector<std::string_view>& cells = series.channels[channel];
+    Stamps stamps = take_stamps(cells, channel, series.line);
+    if (must_reverse(stamps, options)) {
+      std::ranges::reverse(cells);
+      std::ranges::reverse(stamps.list);
+    }
+    first = first.empty() ? stamps.list : first;
+    if (std::ranges::equal(first, stamps.list, {}, &Stamp::text, &Stamp::text)) {
+      continue;
+    }
+    if (options.missing == Missing::refuse) {
+      fail_at(series.line,
+              fmt::format("channel {} has other time stamps than the channels before it; give "
+                          "--missing skip to keep the times that all of them have",
+                          channel));
+    }
+    std::map<std::string_view, std::string_view> values;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      values[stamps.list[i].text] = cells[i];
+    }
+    cells.clear();
+    for (const Stamp& stamp : first) {
+      cells.push_back(values[stamp.text]);  // Empty, and so a hole, if there is none.
+    }
+  }
 }
 
 std::string_view last_field(std::string_view text) {
@@ -22,39 +84,15 @@ std::string_view last_field(std::string_view text) {
 
 }  // namespace
 
-bool TsFile::recognises(std::string_view bytes) {
-  for (bool in_comment = false; const char c : bytes) {
-    in_comment = (in_comment && c != '\n' && c != '\r') || c == '#' || c == '%';
-    if (!in_comment && std::string_view(" \t\r\n\xEF\xBB\xBF").find(c) == std::string_view::npos) {
-      return c == '@';
-    }
-  }
-  return false;
-}
-
 TsFile::TsFile(std::string_view bytes) {
-  bool in_data = false;
-  for (Line line : split_lines(bytes)) {
-    line.text = trimmed(line.text);
-    if (is_ts_filler(line.text)) {
-      continue;
-    }
-    if (in_data) {
-      series_.push_back(line);
-    } else if (!line.text.starts_with('@')) {
-      fail_at(line.number, "a .ts file needs a line @data above its series");
-    } else {
-      read_tag(line);
-      in_data = folded(line.text) == "@data";
-    }
+  TaggedText text = split_at_data(bytes, "a .ts file");
+  series_ = std::move(text.series);
+  for (const Line& line : text.tags) {
+    read_tag(line);
   }
-  if (series_.empty()) {
-    throw InputError("there are no series below @data");
-  }
-  require_memory(static_cast<double>(std::ranges::count(bytes, ',')) * 100,
-                 "holding the numbers exactly", "save them as .npy");
   for (const Line& line : series_) {
-    const std::size_t channels = std::ranges::count(line.text, ':') + (labelled_ ? 0 : 1);
+    const std::size_t channels =
+        split_outside_brackets(line.text, ':').size() - (labelled_ ? 1 : 0);
     channels_ = channels_ == 0 ? std::max<std::size_t>(channels, 1) : channels_;
     if (channels != channels_) {
       fail_at(line.number, fmt::format("this series has {} channels{}, not {}", channels,
@@ -88,8 +126,8 @@ void TsFile::read_tag(const Line& line) {
     return *number;
   };
 
-  if (tag == "@timestamps" && truth()) {
-    fail_at(line.number, "series with time stamps are not read; write the time as a channel");
+  if (tag == "@timestamps") {
+    stamped_ = truth();
   } else if (tag == "@classlabel" && truth()) {
     labelled_ = true;
     classes_.assign(words.begin() + 2, words.end());
@@ -107,29 +145,23 @@ void TsFile::read_tag(const Line& line) {
 }
 
 Path TsFile::path(std::size_t position, const ReadOptions& options) const {
-  if (options.transpose) {
-    throw InputError("--transpose does not apply to .ts, whose layout is fixed");
-  }
   const Line& line = series_[position];
-  const std::vector<std::string_view> fields = split(line.text, ':');
-  const std::vector<std::size_t> channels = pick_channels(channels_, {}, options);
-  const std::size_t length =
-      equal_length_ && length_ > 0 ? length_ : std::ranges::count(fields[channels[0]], ',') + 1;
-  for (const std::size_t channel : channels) {
-    if (const std::size_t found = std::ranges::count(fields[channel], ',') + 1; found != length) {
-      fail_at(line.number, fmt::format("channel {} has {} values, not {}", channel, found, length));
+  const std::vector<std::string_view> fields = split_outside_brackets(line.text, ':');
+  SeriesLine series{line.number, {}, size() > 1};
+  for (std::size_t channel = 0; channel < channels_; ++channel) {
+    series.channels.push_back(split_outside_brackets(fields[channel], ','));
+  }
+  for (const std::size_t channel : pick_channels(channels_, options)) {
+    const std::size_t found = series.channels[channel].size();
+    if (equal_length_ && length_ > 0 && found != length_) {
+      fail_at(line.number,
+              fmt::format("channel {} has {} values, not {}", channel, found, length_));
     }
   }
-  require_at_most(static_cast<double>(length), limits::points, "the number of points");
-
-  Matrix<Rational> points(length, channels.size());
-  for (std::size_t j = 0; j < channels.size(); ++j) {
-    const std::string place = fmt::format("a value of channel {}", channels[j]);
-    for (std::size_t i = 0; const std::string_view cell : split(fields[channels[j]], ',')) {
-      points(i++, j) = read_number(trimmed(cell), {}, line.number, place);
-    }
+  if (stamped_) {
+    align_by_stamps(series, options);
   }
-  return Path(std::move(points));
+  return series.path(options);
 }
 
 std::vector<std::string> TsFile::labels() const {

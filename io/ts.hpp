@@ -17,9 +17,6 @@ class TsFile {
  public:
   explicit TsFile(std::string_view bytes);
 
-  /// Whether the first line that is not a comment is a tag.
-  static bool recognises(std::string_view bytes);
-
   [[nodiscard]] std::size_t size() const { return series_.size(); }
   [[nodiscard]] Path path(std::size_t position, const ReadOptions& options) const;
   /// One for each series, or none.
@@ -29,6 +26,7 @@ class TsFile {
   void read_tag(const Line& line);
 
   std::vector<Line> series_;
+  bool stamped_ = false;
   bool labelled_ = false;
   std::vector<std::string> classes_;
   std::size_t channels_ = 0;

@@ -45,7 +45,7 @@ if(TARGET test_cli)
 endif()
 
 # Without libFuzzer the targets are only compiled, which keeps them in step with the parsers.
-foreach(parser IN ITEMS number text npy ts reply)
+foreach(parser IN ITEMS number text npy ts arff reply)
   if(FREESIG_FUZZ)
     add_executable(fuzz_${parser} fuzz/${parser}.cpp)
     target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

@@ -1,28 +1,14 @@
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/io/read.hpp"
 #include "freesig/numerics/random/fractional_brownian.hpp"
 #include "freesig/python/bindings/convert.hpp"
+#include "freesig/python/bindings/reading.hpp"
 
 namespace freesig::python {
 namespace {
 
-std::tuple<std::vector<Array>, std::vector<std::string>, std::vector<std::string>> read_sample(
-    const std::string& source, const std::vector<std::string>& columns) {
-  std::vector<std::string> warnings;
-  const io::Collection collection = io::read_collection(
-      source, {.columns = columns, .warn = [&](const std::string& m) { warnings.push_back(m); }});
-  std::vector<Array> arrays;
-  arrays.reserve(collection.paths.size());
-  for (const Path& path : collection.paths) {
-    arrays.push_back(to_array(path.rounded_points()));
-  }
-  return {arrays, collection.labels, warnings};
-}
-
 void bind_data(nb::module_& module) {
   module.def("parse_number", [](std::string_view text) { return to_ratio(Rational::parse(text)); });
-  module.def("read", read_sample);
   nb::class_<FractionalBrownian>(module, "FractionalBrownian")
       .def(nb::init<std::size_t, std::size_t, double>(), nb::call_guard<Interruptible>())
       .def("sample", [](const FractionalBrownian& law, std::uint64_t seed, std::uint64_t index) {
@@ -41,6 +27,7 @@ void bind_all(nb::module_& module) {
       .def(nb::init<unsigned, std::optional<nb::callable>>(), nb::arg("threads"),
            nb::arg("progress").none());
   bind_data(module);
+  bind_reading(module);
   bind_kernels(module);
   bind_theory(module);
   bind_oracle(module);

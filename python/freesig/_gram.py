@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from ._inputs import Floats, SampleLike, as_count, as_samples
+from ._layout import Layout
 from ._native import core
 from ._settings import Options, as_callback, as_flag, parse
 from ._tiles import TiledGram
@@ -59,7 +60,7 @@ def gram(
     The other options are `kernel`'s.
     """
     settings, run = parse(options)
-    xs, ys = as_samples(X, Y)
+    xs, ys = as_samples(X, Y, Layout(options))
     normalize = as_flag(normalize, "normalize")
     if client is None and checkpoint is None:
         values, errors = core.gram(xs, ys, settings.spec(), settings.tol, normalize, run)

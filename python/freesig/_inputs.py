@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ._layout import Layout
 from ._native import core
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -80,68 +81,113 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
     return array
 
 
-def _as_doubles(array: NDArray[Any], name: str) -> Floats | None:
-    """The array as contiguous doubles, if that changes no value."""
+def _unmasked(values: Any, layout: Layout) -> Any:
+    """Masked entries are holes, where holes are skipped."""
+    if layout.skips and isinstance(values, np.ma.MaskedArray) and values.dtype.kind in "biuf":
+        return np.ma.filled(values if values.dtype.kind == "f" else values.astype(object), np.nan)
+    return values
+
+
+def _as_doubles(array: NDArray[Any]) -> Floats | None:
+    """The array as contiguous doubles, if it is finite and that changes no value."""
     if array.dtype.kind in "OU" or array.dtype.itemsize > 8:
         return None
     doubles: Floats = array.astype(np.float64, order="C", copy=not array.flags.aligned)
     if array.dtype.kind != "f":
         return doubles if np.abs(doubles).max() < _LARGEST_EXACT_INTEGER else None
-    finite = np.isfinite(doubles)
-    if np.count_nonzero(finite) < finite.size:
-        place = np.argwhere(~finite)[0].tolist()
-        raise core.InputError(f"{name}{place} is {doubles[tuple(place)]}, not a finite number")
-    return doubles
+    return doubles if np.count_nonzero(np.isfinite(doubles)) == doubles.size else None
 
 
-def as_points(path: PathLike, name: str) -> Points:
-    array = _as_array(path, name)
+def _path_array(path: PathLike, name: str, layout: Layout) -> NDArray[Any]:
+    array = _as_array(_unmasked(path, layout), name)
     if array.ndim != 2 or array.size == 0:
-        hint = "; for one channel, pass values[:, None]" if array.ndim == 1 and array.size else ""
+        one_channel = "values[None, :]" if layout.channels_first else "values[:, None]"
+        hint = f"; for one channel, pass {one_channel}" if array.ndim == 1 and array.size else ""
         raise core.InputError(
-            f"{name} must have the shape (points, channels), with at least one of each, "
+            f"{name} must have the shape ({layout.axes()}), with at least one of each, "
             f"not {array.shape}{hint}"
         )
-    doubles = _as_doubles(array, name)
-    if doubles is not None:
+    return array
+
+
+def _to_points(array: NDArray[Any], name: str, layout: Layout) -> Points:
+    arranged = layout.points_first(array)
+    if (doubles := _as_doubles(arranged)) is not None:
+        layout.pass_whole(1)
+        return doubles
+    kept = layout.points_to_read(array, name)
+    arranged = arranged[kept]
+
+    def place(i: int, j: int) -> str:
+        return f"{name}[{j}, {kept[i]}]" if layout.channels_first else f"{name}[{kept[i]}, {j}]"
+
+    if array.dtype.kind == "f" and not np.isfinite(arranged).all():
+        i, j = np.argwhere(~np.isfinite(arranged))[0]
+        advice = '; missing="skip" leaves such points out' if np.isnan(arranged[i, j]) else ""
+        raise core.InputError(f"{place(i, j)} is {arranged[i, j]}, not a finite number{advice}")
+    if (doubles := _as_doubles(arranged)) is not None:
         return doubles
     return [
-        [as_ratio(value, f"{name}[{i}, {j}]") for j, value in enumerate(row)]
-        for i, row in enumerate(array)
+        [as_ratio(value, place(i, j)) for j, value in enumerate(row)]
+        for i, row in enumerate(arranged)
     ]
 
 
-def as_sample(paths: SampleLike, name: str) -> Sample:
+def _sample_arrays(paths: SampleLike, name: str, layout: Layout) -> list[NDArray[Any]]:
+    """One array of three axes, or an array for each path."""
     if getattr(paths, "dtype", object) != object or hasattr(paths, "columns"):  # noqa: E721
-        array = _as_array(paths, name)
+        array = _as_array(_unmasked(paths, layout), name)
         if array.ndim != 3 or array.size == 0:
             raise core.InputError(
-                f"{name} must be a list of paths or have the shape (paths, points, channels), "
+                f"{name} must be a list of paths or have the shape (paths, {layout.axes()}), "
                 f"with at least one of each, not {array.shape}"
             )
-        doubles = _as_doubles(array, name)
-        if doubles is not None:
-            return doubles
+        return [array]
     if not isinstance(paths, Iterable):
         raise core.InputError(f"{name} must be a list or an array of paths, not {paths!r}")
-    sample = [as_points(path, f"{name}[{i}]") for i, path in enumerate(paths)]
-    if not sample:
+    arrays = [_path_array(path, f"{name}[{i}]", layout) for i, path in enumerate(paths)]
+    if not arrays:
         raise core.InputError(f"{name} holds no paths")
-    return sample
+    rows, columns = zip(*(array.shape for array in arrays), strict=True)
+    if layout.channels_first is None and len(set(rows)) == 1 < len(set(columns)):
+        raise core.InputError(
+            f"the paths of {name} have from {min(columns)} to {max(columns)} channels; give "
+            "channels_first=True if each is (channels, points), as in aeon"
+        )
+    return arrays
 
 
-def as_pair(x: PathLike, y: PathLike | None) -> tuple[Points, Points | None]:
-    first = as_points(x, "x")
+def _to_sample(arrays: list[NDArray[Any]], name: str, layout: Layout) -> Sample:
+    if arrays[0].ndim == 3:
+        if (doubles := _as_doubles(layout.points_first(arrays[0]))) is not None:
+            layout.pass_whole(len(doubles))
+            return doubles
+        arrays = list(arrays[0])
+    return [_to_points(array, f"{name}[{i}]", layout) for i, array in enumerate(arrays)]
+
+
+def as_pair(
+    x: PathLike, y: PathLike | None, *, layout: Layout | None = None
+) -> tuple[Points, Points | None]:
+    layout = layout or Layout({})
+    arrays = [_path_array(x, "x", layout)]
+    if y is not None:
+        arrays.append(_path_array(y, "y", layout))
+    layout.refuse_if_transposed(arrays, pair=True)
+    first = _to_points(arrays[0], "x", layout)
     if y is None:
         return first, None
-    second = as_points(y, "y")
+    second = _to_points(arrays[1], "y", layout)
     if len(first[0]) != len(second[0]):
         raise core.InputError(f"x has {len(first[0])} channels, but y has {len(second[0])}")
     return first, second
 
 
-def as_samples(X: SampleLike, Y: SampleLike | None) -> tuple[Sample, Sample | None]:
-    return as_sample(X, "X"), None if Y is None else as_sample(Y, "Y")
+def as_samples(X: SampleLike, Y: SampleLike | None, layout: Layout) -> tuple[Sample, Sample | None]:
+    xs = _sample_arrays(X, "X", layout)
+    ys = [] if Y is None else _sample_arrays(Y, "Y", layout)
+    layout.refuse_if_transposed(xs + ys)
+    return _to_sample(xs, "X", layout), _to_sample(ys, "Y", layout) if ys else None
 
 
 def as_weights(weights: Any) -> Floats:

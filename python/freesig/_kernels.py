@@ -7,6 +7,7 @@ from typing import Unpack, overload
 from numpy.typing import ArrayLike
 
 from ._inputs import PathLike, SampleLike, as_count, as_pair, as_samples, as_weights, to_fraction
+from ._layout import Layout
 from ._native import core
 from ._results import Certified, Estimate, Gradient, GramGradient
 from ._settings import Options, parse
@@ -36,9 +37,12 @@ def kernel(
     method    "automatic", "diagrams" or "fock", for the Schwinger-Dyson kernel in doubles
     threads   every processor by default; it never changes a result
     progress  True for a line on standard error, or a function of the fraction done
+
+    channels_first  True for (channels, points) arrays; False vouches for a wide array
+    missing         "skip" leaves out each point with a NaN; padding at the end is always dropped
     """
     settings, run = parse(options)
-    first, second = as_pair(x, y)
+    first, second = as_pair(x, y, layout=Layout(options))
     if digits is None:
         return Estimate(*core.kernel(first, second, settings.spec(), settings.tol, run))
     if "tol" in options:
@@ -54,18 +58,20 @@ def series(
 ) -> list[Fraction]:
     """The exact, signed terms of the kernel's series, for levels 0 to `level`."""
     settings, run = parse(options)
-    terms = core.series(*as_pair(x, y), settings.spec(), as_count(level, "level"), run)
+    first, second = as_pair(x, y, layout=Layout(options))
+    terms = core.series(first, second, settings.spec(), as_count(level, "level"), run)
     return [to_fraction(term) for term in terms]
 
 
 def gradient(x: PathLike, y: PathLike, **options: Unpack[Options]) -> Gradient:
     """The kernel and its derivatives by the points of x and y. The options are `kernel`'s."""
     settings, run = parse(options)
-    first, second = as_pair(x, y)
+    layout = Layout(options)
+    first, second = as_pair(x, y, layout=layout)
     if second is None:
         raise core.InputError("y is None, but a gradient needs two paths")
     value, by_x, by_y = core.gradient(first, second, settings.spec(), settings.tol, run)
-    return Gradient(Estimate(*value), by_x, by_y)
+    return Gradient(Estimate(*value), *layout.restore([by_x, by_y]))
 
 
 def gram_gradient(
@@ -73,8 +79,9 @@ def gram_gradient(
 ) -> GramGradient:
     """The sum of `weights * gram(X, Y)`, and its derivative by every path."""
     settings, run = parse(options)
-    return GramGradient(
-        *core.gram_gradient(
-            *as_samples(X, Y), as_weights(weights), settings.spec(), settings.tol, run
-        )
+    layout = Layout(options)
+    value, by_xs, by_ys = core.gram_gradient(
+        *as_samples(X, Y, layout), as_weights(weights), settings.spec(), settings.tol, run
     )
+    derivatives = layout.restore(by_xs + by_ys)
+    return GramGradient(value, derivatives[: len(by_xs)], derivatives[len(by_xs) :])

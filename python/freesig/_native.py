@@ -10,6 +10,7 @@ _PACKAGES = {
     "libhwy": "libhwy-dev",
     "libfmt": "libfmt-dev",
     "libcsv": "libcsv-dev",
+    "libdate-tz": "libhowardhinnant-date-dev",
 }
 
 

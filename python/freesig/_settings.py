@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict
 
-import numpy as np
-
 from ._inputs import Number, Ratio, as_count, as_ratio
+from ._layout import Missing
+from ._layout import as_flag as as_flag
 from ._native import core
 
 Kind: TypeAlias = Literal["sd", "sig"]
@@ -23,6 +23,8 @@ class Options(TypedDict, total=False):
     lead_lag: bool
     rbf: Number | None
     method: Literal["automatic", "diagrams", "fock"]
+    channels_first: bool | None
+    missing: Missing
     threads: int | None
     progress: Progress
 
@@ -67,12 +69,6 @@ def as_callback(progress: Progress | None) -> Callable[[float], object] | None:
 def make_run(threads: int | None = None, progress: Progress | None = None) -> core.Run:
     count = 0 if threads is None else as_count(threads, "threads", 1, core.max_threads)
     return core.Run(count, as_callback(progress))
-
-
-def as_flag(value: object, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise core.InputError(f"{name} must be True or False, not {value!r}")
-    return bool(value)
 
 
 def _as_tolerance(value: float) -> float:

@@ -2,7 +2,8 @@
 
 from typing import Unpack
 
-from ._inputs import Sample, SampleLike, as_count, as_sample, as_seed
+from ._inputs import Sample, SampleLike, as_count, as_samples, as_seed
+from ._layout import Layout
 from ._native import core
 from ._results import Estimate, TwoSampleResult
 from ._settings import Options, as_flag, parse
@@ -15,7 +16,10 @@ def _prepare(
     statistic = core.Statistic(
         as_flag(biased, "biased"), as_flag(normalize, "normalize"), settings.tol
     )
-    return (as_sample(X, "X"), as_sample(Y, "Y"), settings.spec(), statistic), run
+    xs, ys = as_samples(X, Y, Layout(options))
+    if ys is None:
+        raise core.InputError("Y is None, but a comparison needs two samples")
+    return (xs, ys, settings.spec(), statistic), run
 
 
 def mmd(

@@ -1,7 +1,8 @@
 #include <array>
 
-#include "freesig/io/text_path.hpp"
-#include "freesig/tests/fuzz/target.hpp"
+#include "freesig/io/table_file.hpp"
+#include "freesig/io/ucr.hpp"
+#include "freesig/tests/fuzz/reader.hpp"
 
 // The length of the input chooses the options.
 void fuzz(std::string_view bytes) {
@@ -10,9 +11,15 @@ void fuzz(std::string_view bytes) {
   freesig::io::ReadOptions options{.header = choices[dial % 3],
                                    .decimal_comma = choices[dial / 3 % 3],
                                    .oldest_first = dial % 5 == 0,
-                                   .transpose = dial % 7 == 0};
+                                   .transpose = choices[dial % 7 % 3],
+                                   .missing = missing_for(bytes)};
   if (dial % 2 == 0) {
     options.columns = {dial % 4 == 0 ? "1" : "x"};
   }
-  require(freesig::io::parse_text_path(bytes, options).points() <= bytes.size());
+  const freesig::io::Records records = freesig::io::read_records(bytes, options);
+  if (freesig::io::UcrFile::recognises(records, dial % 13 == 0 ? "a_TRAIN" : "a", true, options)) {
+    read_every_path(freesig::io::UcrFile(records, options), bytes, options);
+  } else {
+    read_every_path(freesig::io::TableFile(records, options), bytes, options);
+  }
 }

@@ -61,6 +61,24 @@ TEST_F(Files, NpyInEitherOrder) {
   expect_points(npy("'|u1'", "(2, 2, 2)", eight, "True") + ":1", Path{{2, 6}, {4, 8}});
 }
 
+TEST_F(Files, NpyWithPaddingAndHoles) {
+  const std::string one = "\0\x3C"s;
+  const std::string two = "\0\x40"s;
+  const std::string nan = "\0\x7E"s;
+  const std::string file = npy("'<f2'", "(2, 3, 1)", one + two + nan + two + nan + one);
+  expect_points(file + ":0", Path{{1}, {2}});
+  expect_error(file + ":1", "path 1: point 1, channel 0 is nan");
+  expect_points(file + ":1", Path{{2}, {1}}, {.missing = Missing::skip});
+  expect_error(npy("'<f2'", "(2, 2)", one + one + two + nan), "--missing skip");
+}
+
+TEST_F(Files, NpyWithChannelsFirst) {
+  const std::string file = npy("'|u1'", "(2, 1, 3)", "\0\0\0\1\2\3"s);
+  expect_error(file + ":0", "--transpose");
+  expect_points(file + ":1", Path{{1}, {2}, {3}}, {.transpose = true});
+  expect_points(file + ":1", Path{{1, 2, 3}}, {.transpose = false});
+}
+
 TEST_F(Files, NpyThatCannotBeAPath) {
   expect_error(npy("'<f8'", "(2, 2)", std::string(31, '\0')), "a.npy: the .npy file is truncated");
   expect_error(npy("'|u1'", "(1,)", "\1\2"), "more than one array");
@@ -99,7 +117,7 @@ TEST_F(Files, TsThatIsDamaged) {
   expect_error(ts("@data\n1:2\n3\n"), "line 3: this series has 1 channels, not 2");
   expect_error(ts("@classLabel true a\n@data\n1:b\n"), "label 'b'");
   expect_error(ts("@equalLength true\n@seriesLength 3\n@data\n1,2\n"), "2 values, not 3");
-  expect_error(ts("@timeStamps true\n@data\n(0,1),(1,2)\n"), "time stamps");
+  expect_error(ts("@timeStamps true\n@data\n0,1\n"), "is not (time stamp,value)");
 }
 
 TEST_F(Files, TsFromTheArchive) {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "freesig/core/error.hpp"
-#include "freesig/io/text_path.hpp"
+#include "freesig/io/table_file.hpp"
 #include "freesig/tests/support/generators.hpp"
 
 namespace freesig::io {
@@ -14,6 +14,12 @@ using testing::ThrowsMessage;
 const Path& clean_path() {
   static const Path path{{0, Rational(1, 2)}, {Rational(-5, 4), 2}, {3, Rational(1, 10)}};
   return path;
+}
+
+Path parse_text_path(const std::string& text, const ReadOptions& options) {
+  const TableFile file(read_records(text, options), options);
+  EXPECT_EQ(file.size(), 1);
+  return file.path(0, options);
 }
 
 void expect_path(const std::string& text, const ReadOptions& options = {},
@@ -145,7 +151,26 @@ TEST(TextPath, MindsTheOrderOfDates) {
            {"Dec 31, 2023", "2 Jan 2024", "1-Feb-2024"},
            {"2023-12", "2024-01", "2024-02"},
            {"2024-01-01T09:59:59.5Z", "2024-01-01T10:00:00Z", "2024-01-02T01:00:00Z"},
-           {"12:30 AM", "11:00 AM", "1:15 PM"}}) {
+           {"12:30 AM", "11:00 AM", "1:15 PM"},
+           {"12/2023", "1/2024", "2/2024"},
+           {"Dec-23", "Jan-24", "Feb-24"},
+           {"2023Q4", "2024Q1", "2024Q2"},
+           {"2023-W52", "2024-W01", "2024-W10"},
+           {"Sunday, December 31st, 2023", "Tue 2 Jan 2024", "Thu Feb  1 09:00:00 2024"},
+           {"20231231T235959Z", "20240101T000000Z", "20240101T013000+0100"},
+           {"1703980800000", "1704153600000", "1706745600000"},
+           {"59:58.5", "59:59.5", "100:00:00"},
+           {"2024-11-03T01:30:00-04:00", "2024-11-03T01:00:00-05:00", "2024-11-03T06:10:00Z"},
+           {"2024-01-02 12:00 +0530", "2024-01-02 09:00 UTC+2", "2024-01-02 07:00:00,5 GMT"},
+           {"2024-11-03 01:30 EDT", "2024-11-03 01:00 EST", "2024-11-03 01:30 EST"},
+           {"2024-01-02 11:30 America/New_York", "2024-01-02 12:30 America/New_York",
+            "2024-01-02 1:30 PM America/New_York"},
+           {"2024-11-03 01:30 America/New_York", "2024-11-03 01:00 America/New_York",
+            "2024-11-03 02:00 America/New_York"},
+           {"2024-07-02 23:00 Asia/Tokyo", "2024-07-02 16:30 Europe/Amsterdam",
+            "2024-07-02 11:00 America/New_York"},
+           {"2024-01-02 11:30 Camp time", "2024-01-02 12:30 Camp time",
+            "2024-01-02 13:30 Camp time"}}) {
     const std::string backwards = dated({dates[2], dates[1], dates[0]});
     expect_path(dated(dates), {.columns = {"1-2"}, .oldest_first = true});
     expect_refusal(backwards, "run backwards", "--oldest-first", {.columns = {"1-2"}});
@@ -156,9 +181,67 @@ TEST(TextPath, MindsTheOrderOfDates) {
                  {.columns = {"1-2"}, .oldest_first = true});
 }
 
+TEST(TextPath, LeavesNoOrderUnchecked) {
+  const ReadOptions x{.columns = {"x"}};
+  expect_refusal("when,x\n2024-01-02T10:00-05:00,0\n2024-01-02T11:00+01:00,1\n", "line 3",
+                 "backwards", x);
+  expect_refusal("when,x\n2024-01-02 10:00 IST,0\n2024-01-02 11:00 JST,1\n", "line 3", "zone", x);
+  expect_refusal("Date,Time,x\n2024-01-02,11:00,0\n2024-01-02,10:00,1\n", "line 3", "backwards", x);
+  expect_path("Time,Date,x\n23:00,2024-01-02,0\n01:00,2024-01-03,1\n", x, Path{{0}, {1}});
+  expect_refusal("Date,x\n2 Oct 2024,0\n1 Oct 2024,1\n", "line 3", "backwards", x);
+  expect_refusal("Date,x\n2-Okt-2024,0\n1-Okt-2024,1\n", "line 2", "not a date in a known form", x);
+  expect_refusal("Date,x\n2024-02-28,0\n2024-02-30,1\n", "line 3", "not a date", x);
+}
+
+TEST(TextPath, TakesNoDateForANumber) {
+  for (const char* text :
+       {"Month,x\n1/2024,0\n2/2024,1\n", "1/2024,0\n2/2024,1\n", "a,x\n2024/1,0\n2024/2,1\n",
+        "Month,x\n1/24,0\n2/24,1\n", "a,x\n01/24,0\n02/24,1\n", "Month,x\n1.2024,0\n2.2024,1\n",
+        "20240102,0\n20240103,1\n", "Open time,x\n1704153600000,0\n1704240000000,1\n",
+        "1704153600.5,0\n1704153601.5,1\n", "timestamp_ms,x\n5,0\n6,1\n"}) {
+    expect_refusal(text, "holds dates", "--columns 1");
+    expect_path(text, {.columns = {"1"}}, Path{{0}, {1}});
+  }
+  expect_refusal("Unix Timestamp,Date,Close\n1704153600,2024-01-02,0\n1704240000,2024-01-03,1\n",
+                 "holds dates", "--columns 2");
+  expect_path("1/3,0\n1/2024,1\n", {}, Path{{Rational(1, 3), 0}, {Rational(1, 2024), 1}});
+  expect_path("2/2024\n1/2024\n", {.columns = {"0"}},
+              Path{{Rational(1, 1012)}, {Rational(1, 2024)}});
+}
+
+TEST(TextPath, ReadsHeadersOfSeveralRows) {
+  const std::string days = "2024-01-02,0,0.5\n2024-01-03,-1.25,2\n2024-01-04,3,0.1\n";
+  for (const char* header :
+       {"Price,Close,Open\nTicker,ABC,ABC\nDate,,\n", "Ticker,ABC,ABC\nPrice,Close,Open\nDate,,\n",
+        ",Close,Open\n,ABC,ABC\n", "Day,Close,Open\nUTC,USD,EUR\n"}) {
+    expect_path(header + days, {.columns = {"Close", "Open"}});
+    expect_refusal(header + days, "holds dates", "--columns 1-2");
+  }
+  const std::string tickers = "Price,Close,Close\nTicker,A,B\nDate,,\n" + days;
+  expect_path(tickers, {.columns = {"Close A", "B"}});
+  expect_refusal(tickers, "several columns", "'Close'", {.columns = {"Close"}});
+}
+
+TEST(TextPath, SkipsHolesOnRequest) {
+  const std::string text =
+      "Day,x,y,z\n2024-01-01,,,\n2024-01-02,0,0.5,\n2024-01-03,NaN,7,1\n2024-01-04,-1.25,2,1\n"
+      "2024-01-05,3,0.1,1\n2024-01-06,4,#N/A,1\n";
+  expect_refusal(text, "line 2", "--missing skip", {.columns = {"x", "y"}});
+  expect_path(text, {.columns = {"x", "y"}, .missing = Missing::skip});
+  expect_refusal("0,0\n1,inf\n", "line 2", "not a finite", {.missing = Missing::skip});
+  expect_refusal("0,NA\nNA,1\n", "every point has a hole", "", {.missing = Missing::skip});
+}
+
+TEST(TextPath, AsksWhichWayRoundAWideTableIs) {
+  expect_refusal("0,0.6,1,0.3,0.2\n", "1 point in 5 channels", "--transpose");
+  expect_refusal("1 2 3 4 5 6 7 8\n8 7 6 5 4 3 2 1\n", "2 points in 8 channels", "--transpose");
+  expect_path("1,2,3\n", {.transpose = true}, Path{{1}, {2}, {3}});
+  expect_path("1,2,3\n", {.transpose = false}, Path{{1, 2, 3}});
+  expect_path("0,0,0\n", {}, Path{{0, 0, 0}});
+}
+
 TEST(TextPath, WarnsOfLikelyMistakes) {
   EXPECT_EQ(warnings_for("x,y\n0,0\n1,2\n"), "");
-  EXPECT_THAT(warnings_for("1 2 3 4 5 6 7 8\n8 7 6 5 4 3 2 1\n"), HasSubstr("--transpose"));
   EXPECT_THAT(warnings_for("0,1\n0.5,0.25\n"), HasSubstr("--header"));
   EXPECT_THAT(warnings_for("0,5\n1,3\n2,8\n3,1\n4,4\n"), HasSubstr("counts the rows"));
   EXPECT_THAT(warnings_for("1,05\n2,5\n"), HasSubstr("--decimal-comma"));

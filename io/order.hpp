@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "freesig/io/read.hpp"
+
+// A path depends on the order of its points, so their time stamps must run forwards.
+namespace freesig::io {
+
+struct Stamp {
+  std::size_t line = 0;
+  std::string text;
+};
+
+struct Stamps {
+  /// "column 0 ('Day')", for a message.
+  std::string place;
+  /// Whether a stamp such as 1.2024 is a number, and not a month.
+  bool may_be_numbers = true;
+  std::vector<Stamp> list = {};
+};
+
+/// Whether the points are to be reversed, which needs options.oldest_first. Stamps that are out of
+/// order or cannot be read are refused, unless options.keep_order.
+bool must_reverse(const Stamps& stamps, const ReadOptions& options);
+
+/// Whether each stamp is later than the one before.
+bool strictly_rises(const Stamps& stamps);
+
+}  // namespace freesig::io
