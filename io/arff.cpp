@@ -37,12 +37,6 @@ std::vector<std::string_view> arff_tokens(const Line& line) {
   return tokens;
 }
 
-// "att12" without its number.
-std::string stem_of(std::string name) {
-  std::erase_if(name, is_digit);
-  return name;
-}
-
 }  // namespace
 
 bool ArffFile::recognises(std::string_view bytes) {
@@ -119,7 +113,7 @@ void ArffFile::find_values() {
   for (std::size_t k = 0; k < names_.size(); ++k) {
     if (k != label_ && types_[k] != Type::text && !is_index_name(names_[k])) {
       values_.push_back(k);
-      ++stems[stem_of(names_[k])];
+      ++stems[without_digits(names_[k])];
     }
   }
   if (values_.empty()) {
@@ -129,7 +123,7 @@ void ArffFile::find_values() {
   const auto odd = std::ranges::find_if(values_, [&](std::size_t k) {
     return relations > 0
                ? types_[k] == Type::number
-               : stems.size() == 2 && values_.size() > 2 && stems[stem_of(names_[k])] == 1;
+               : stems.size() == 2 && values_.size() > 2 && stems[without_digits(names_[k])] == 1;
   });
   if (odd != values_.end()) {
     throw InputError(fmt::format(

@@ -1,6 +1,7 @@
 #include "freesig/io/columns.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "freesig/io/cells.hpp"
 #include "freesig/io/stamps.hpp"
@@ -71,13 +72,22 @@ bool holds_dates_as_numbers(const Table& table, std::size_t column) {
   const auto is_compact_date = [](const std::string& cell) {
     return whole_number(cell) && is_numeral_date(cell);
   };
+  if (holds_months(table, column)) {
+    return true;
+  }
+  if (table.width() == 1 ||
+      !(every_cell(table, column, is_epoch) || every_cell(table, column, is_compact_date))) {
+    return false;
+  }
+  // Under another name they could be counts, unless they keep to one direction for long.
   constexpr std::size_t telling_length = 5;
+  const auto cell = [column](const Record& row) -> const std::string& { return row.cells[column]; };
   const std::string_view name = table.name(column);
-  const bool likely = name.empty() || is_step_name(name) || table.rows.size() >= telling_length ||
-                      has_word(name, {"time", "ts", "epoch", "unix", "utc", "at", "when"});
-  return holds_months(table, column) ||
-         (likely && table.width() > 1 &&
-          (every_cell(table, column, is_epoch) || every_cell(table, column, is_compact_date)));
+  return name.empty() || is_step_name(name) ||
+         has_word(name, {"time", "ts", "epoch", "unix", "utc", "at", "when"}) ||
+         (table.rows.size() >= telling_length &&
+          (std::ranges::is_sorted(table.rows, std::less(), cell) ||
+           std::ranges::is_sorted(table.rows, std::greater(), cell)));
 }
 
 bool plainly_holds_dates(const Table& table, std::size_t column) {

@@ -53,28 +53,34 @@ std::vector<Positions> rows_by(const Table& table, const Positions& keys) {
   return groups;
 }
 
-// Whether time runs forwards in each series that the column would make, but not in the table.
-bool restarts_clock(const Table& table, std::size_t key, const Clock& clock, bool common_start) {
+bool clock_rises_in_each(const Table& table, const Clock& clock,
+                         const std::vector<Positions>& groups) {
+  return std::ranges::all_of(
+      groups, [&](const Positions& rows) { return strictly_rises(clock.stamps(table, rows)); });
+}
+
+// Whether time runs forwards only once `key` divides the series further.
+bool restarts_clock(const Table& table, const Grouping& grouping, std::size_t key,
+                    const Clock& clock) {
   if (key == clock.column || key == clock.time_of_day || !could_be_key(table, key)) {
     return false;
   }
-  const std::vector<Positions> groups = rows_by(table, {key});
-  const auto start = [&](const Positions& rows) { return table.rows[rows[0]].cells[clock.column]; };
-  const auto is_series = [&](const Positions& rows) {
-    return (!common_start || start(rows) == start(groups[0])) &&
-           strictly_rises(clock.stamps(table, rows));
-  };
-  return groups.size() > 1 && 2 * groups.size() <= table.rows.size() &&
-         std::ranges::all_of(groups, is_series) &&
-         !strictly_rises(clock.stamps(table, rows_by(table, {})[0]));
+  Positions keys = grouping.keys;
+  keys.push_back(key);
+  const std::vector<Positions> groups = rows_by(table, keys);
+  return groups.size() > grouping.rows.size() && 2 * groups.size() <= table.rows.size() &&
+         !clock_rises_in_each(table, clock, grouping.rows) &&
+         clock_rises_in_each(table, clock, groups);
 }
 
-void refuse_unnamed_series(const Table& table, const Positions& chosen) {
-  const auto refuse = [&table](std::size_t key, std::size_t clock) {
+void refuse_unnamed_series(const Table& table, const Grouping& grouping, const Positions& chosen) {
+  const auto refuse = [&](std::size_t key, std::size_t clock) {
+    Positions keys = grouping.keys;
+    keys.push_back(key);
     throw InputError(fmt::format(
         "{} starts again for each value of {}; give --series {} if that column tells several "
         "series apart, or --layout path if the rows are one path",
-        table.describe(clock), table.describe(key), key));
+        table.describe(clock), table.describe(key), as_ranges(keys)));
   };
   const auto is_free = [&chosen](std::size_t j) { return std::ranges::count(chosen, j) == 0; };
   if (is_free(0) && table.names.empty() && starts_like_long_table(table)) {
@@ -82,7 +88,7 @@ void refuse_unnamed_series(const Table& table, const Positions& chosen) {
   }
   if (const std::optional<Clock> clock = find_clock(table, chosen, true)) {
     for (std::size_t key = 0; key < table.width(); ++key) {
-      if (is_free(key) && restarts_clock(table, key, *clock, false)) {
+      if (is_free(key) && restarts_clock(table, grouping, key, *clock)) {
         refuse(key, clock->column);
       }
     }
@@ -130,11 +136,11 @@ Grouping group_rows(const Table& table, const Positions& chosen, const ReadOptio
       }
     }
   }
-  std::vector<Positions> rows = rows_by(table, keys);
-  if (rows.size() == 1 && options.series.empty() && options.layout != Layout::path) {
-    refuse_unnamed_series(table, chosen);
+  Grouping grouping{keys, rows_by(table, keys)};
+  if (options.series.empty() && options.layout != Layout::path) {
+    refuse_unnamed_series(table, grouping, chosen);
   }
-  return {std::move(keys), std::move(rows)};
+  return grouping;
 }
 
 std::optional<std::size_t> find_label_column(const Table& table, const Grouping& grouping,
@@ -162,7 +168,12 @@ std::optional<std::size_t> find_label_column(const Table& table, const Grouping&
 }
 
 bool starts_like_long_table(const Table& table) {
-  return table.width() > 2 && restarts_clock(table, 0, Clock{1}, true);
+  if (table.width() < 3 || !restarts_clock(table, {{}, rows_by(table, {})}, 0, Clock{1})) {
+    return false;
+  }
+  return std::ranges::all_of(rows_by(table, {0}), [&table](const Positions& rows) {
+    return table.rows[rows[0]].cells[1] == table.rows[0].cells[1];
+  });
 }
 
 }  // namespace freesig::io

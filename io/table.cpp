@@ -29,6 +29,12 @@ bool could_be_one_decimal(const Record& row) {
          (row.cells.size() == 1 || whole_number(row.cells[1]));
 }
 
+// A row with a date and empty cells has no number, and yet is no header.
+bool is_point_with_holes(const Record& row, const Record& next) {
+  return std::ranges::count(row.cells, "") > 0 && std::ranges::any_of(row.cells, is_date) &&
+         std::ranges::equal(row.cells, next.cells, {}, is_date, is_date);
+}
+
 // A first row that is neither plainly names nor plainly a point.
 void refuse_doubtful_start(const Record& first, const Record& last) {
   for (std::size_t j = 0; j < std::min(first.cells.size(), last.cells.size()); ++j) {
@@ -74,15 +80,18 @@ bool holds_names(const Record& text, const Table& table, const ReadOptions& opti
 // each level of the columns, and then a row that names only the index. Gives the most telling row,
 // and leaves the others in the table.
 std::optional<Record> take_levels(std::vector<Record>& above, Table& table) {
-  const std::size_t width = table.rows.front().cells.size();
-  const bool names_index =
-      !above.empty() && above.back().cells.size() == width && above.back().width() < width;
+  if (above.size() < 2) {
+    return std::nullopt;
+  }
+  const std::size_t width = std::max(above.back().width(), above.end()[-2].width());
+  const bool names_index = above.back().cells.size() >= width && above.back().width() < width;
   const auto end = above.end() - (names_index ? 1 : 0);
   auto start = end;
   while (start != above.begin() && start[-1].width() == width) {
     --start;
   }
-  if (end - start < 2 || width < 2 || table.delimiter == ' ') {
+  if (end - start < 2 || width < std::max<std::size_t>(2, table.rows.front().width()) ||
+      width > table.rows.front().cells.size() || table.delimiter == ' ') {
     return std::nullopt;
   }
   const std::size_t index_columns = names_index ? above.back().width() : 0;
@@ -170,9 +179,7 @@ Table find_table(Records records, const ReadOptions& options) {
     fail_at(rows.back().line,
             fmt::format("there are no points: {} is not a number", excerpt(rows.back().cells[0])));
   }
-  // A date whose cells are all empty is a point with holes, unless it heads the file.
-  while (first - rows.begin() > 1 && first[-1].width() == 1 && is_date(first[-1].cells[0]) &&
-         first[-1].cells.size() == first->cells.size() && first->cells.size() > 1) {
+  while (first - rows.begin() > 1 && is_point_with_holes(first[-1], *first)) {
     --first;
   }
   std::vector<Record> above(rows.begin(), first);

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "freesig/core/error.hpp"
 #include "freesig/io/channels.hpp"
 #include "freesig/io/holes.hpp"
 #include "freesig/io/number_style.hpp"
-#include "freesig/io/stamps.hpp"
 #include "freesig/io/text.hpp"
 
 namespace freesig::io {
@@ -70,17 +70,29 @@ void refuse_summary_row(const Table& table) {
 }
 
 // Units such as "-" or "%" can pass for the start of the points.
-void refuse_units_row(const Table& table) {
+void refuse_units_row(const Table& table, const ReadOptions& options) {
   const Record& top = table.rows.front();
-  const auto is_unit = [](const std::string& cell) { return !is_hole(cell) && !is_date(cell); };
+  const auto is_unit = [&options](const std::string& cell, const std::string& below) {
+    return looks_numeric(below) &&
+           (!is_hole(cell) || (cell == "-" && options.missing == Missing::refuse));
+  };
+  const auto unit =
+      std::ranges::mismatch(top.cells, table.rows.back().cells, std::not_fn(is_unit)).in1;
   if (!table.names.empty() && std::ranges::none_of(top.cells, looks_numeric) &&
-      std::ranges::any_of(top.cells, is_unit)) {
+      unit != top.cells.end()) {
     fail_at(
         top.line,
         fmt::format(
             "{} is not a number, nor is any cell of this row; if it holds units, start it with #",
-            excerpt(top.cells[0])));
+            excerpt(*unit)));
   }
+}
+
+// Names such as t0, t1, t2, t3 suit points as well as they suit channels.
+bool has_numbered_names(const Table& table, const std::vector<std::size_t>& columns) {
+  return columns.size() > 3 && std::ranges::all_of(columns, [&](std::size_t j) {
+           return without_digits(table.name(j)) == without_digits(table.name(columns[0]));
+         });
 }
 
 // Channels are matched by position, so x,y against y,x would silently mirror a path.
@@ -104,8 +116,11 @@ void refuse_reordered_channels(const Table& table, const std::vector<std::size_t
   }
 }
 
-// With --transpose each row is a channel, and may start with its name.
-Table transposed_table(const Records& records) {
+// With --transpose each row is a channel, and may start with its name. A header names the points.
+Table transposed_table(Records records) {
+  if (records.rows.size() > 1 && !records.rows.front().has_value()) {
+    records.rows.erase(records.rows.begin());
+  }
   if (records.rows.empty()) {
     throw InputError("there are no points");
   }
@@ -133,20 +148,21 @@ Table transposed_table(const Records& records) {
 }  // namespace
 
 TableFile::TableFile(Records records, const ReadOptions& options)
-    : table_(options.transpose == true ? transposed_table(records)
+    : table_(options.transpose == true ? transposed_table(std::move(records))
                                        : find_table(std::move(records), options)) {
-  refuse_units_row(table_);
+  refuse_units_row(table_, options);
   refuse_summary_row(table_);
   const Positions chosen = table_.find_columns(options.columns, "--columns");
   grouping_ = group_rows(table_, chosen, options);
   label_ = find_label_column(table_, grouping_, options);
   clock_ = find_clock(table_, chosen, !grouping_.keys.empty());
   channels_ = chosen.empty() ? default_channels(options) : chosen;
-  if (table_.names.empty()) {
+  if (table_.names.empty() || (size() == 1 && has_numbered_names(table_, channels_))) {
     const bool starts_at_origin = std::ranges::all_of(
         channels_, [this](std::size_t j) { return is_zero(table_.rows[0].cells[j]); });
     refuse_if_transposed(table_.rows.size(), channels_.size(), starts_at_origin, options);
-  } else if (options.channel_names != nullptr && chosen.empty()) {
+  }
+  if (!table_.names.empty() && options.channel_names != nullptr && chosen.empty()) {
     refuse_reordered_channels(table_, channels_, *options.channel_names);
   }
   style_ = number_style(table_, channels_, options);
@@ -157,8 +173,8 @@ Positions TableFile::default_channels(const ReadOptions& options) const {
   const bool is_long = !grouping_.keys.empty();
   std::erase_if(columns, [&](std::size_t j) {
     // Beside another clock, a capital T is a temperature.
-    const bool is_time = is_long && tells_time(table_, j) &&
-                         (table_.name(j) != "T" || (clock_ && clock_->column == j));
+    const bool is_time = is_long && ((tells_time(table_, j) && table_.name(j) != "T") ||
+                                     (clock_ && clock_->column == j));
     return is_margin(table_, j) || std::ranges::count(grouping_.keys, j) > 0 || j == label_ ||
            is_time;
   });

@@ -118,6 +118,12 @@ std::vector<std::string> words_of(std::string_view text) {
   return words;
 }
 
+std::string without_digits(std::string_view name) {
+  std::string rest(name);
+  std::erase_if(rest, is_digit);
+  return rest;
+}
+
 std::string bare_name(std::string_view name) {
   std::string bare;
   for (const std::string& word : words_of(name)) {

@@ -34,7 +34,9 @@ bool is_letter(char c);
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
 /// The runs of ASCII letters and of digits, in lower case: "Unix_Time2" has unix, time and 2.
 std::vector<std::string> words_of(std::string_view text);
-/// Those words run together, so that "Series ID" and "series_id" are alike.
+/// "att12" gives "att".
+std::string without_digits(std::string_view name);
+/// The words run together, so that "Series ID" and "series_id" are alike.
 std::string bare_name(std::string_view name);
 
 [[noreturn]] void fail_at(std::size_t line, std::string_view cause);

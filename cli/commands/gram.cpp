@@ -12,7 +12,8 @@ namespace {
 class GramCommand final : public Command {
  public:
   void declare(Options& options) override {
-    options.add("XS", xs_, "A collection: a 3-D .npy file, a .ts file or a folder").required();
+    options.add("XS", xs_, "A collection: 3-D .npy, .ts, ARFF, UCR, a long table or a folder")
+        .required();
     options.add("YS", ys_, "A second collection; without it, XS against itself");
     options.add("-o,--output", output_, "The matrix, as float64 .npy or as CSV")
         .required()

@@ -10,7 +10,8 @@ namespace {
 class MmdCommand final : public Command {
  public:
   void declare(Options& options) override {
-    options.add("XS", xs_, "A sample: a 3-D .npy file, a .ts file or a folder").required();
+    options.add("XS", xs_, "A sample: 3-D .npy, .ts, ARFF, UCR, a long table or a folder")
+        .required();
     options.add("YS", ys_, "The other sample").required();
     options.add("--tol", statistic_.tolerance, "The limit on each kernel's truncation");
     options.flag("--biased", biased_, "Use the biased estimator, which includes each K(x,x)");

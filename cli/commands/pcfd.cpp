@@ -10,7 +10,8 @@ namespace {
 class PcfdCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.add("XS", xs_, "A collection: a 3-D .npy file, a .ts file or a folder").required();
+    options.add("XS", xs_, "A collection: 3-D .npy, .ts, ARFF, UCR, a long table or a folder")
+        .required();
     options.add("YS", ys_, "A second collection").required();
     input_.declare(options);
     options_.declare(options);

@@ -140,6 +140,20 @@ TEST_F(Collections, LongTableAsTheOptionsSay) {
   expect_paths(nested, {short_, Path{{0}}, Path{{0}}}, {"1 1", "1 2", "2 1"}, {.series = {"0-1"}});
 }
 
+TEST_F(Collections, LongTableWithAChannelInEachRow) {
+  expect_message("case_id,dim_id,reading_id,value\n0,0,0,1.5\n0,1,0,2.5\n0,0,1,3.5\n0,1,1,4.5\n",
+                 "starts again for each value of column 1 ('dim_id')");
+}
+
+TEST_F(Collections, LongTableWithHoles) {
+  for (const std::string hole : {"", "NaN"}) {
+    const std::string text =
+        "id,date,x\na,2024-01-01," + hole + "\na,2024-01-02,0\na,2024-01-03,0.5\n";
+    expect_message(text, "--missing skip");
+    expect_paths(text, {short_}, {"a"}, {.missing = Missing::skip});
+  }
+}
+
 TEST_F(Collections, LongTableOutOfOrder) {
   const std::string text = "series,t,x\na,1,0.5\na,0,0\nb,1,0.5\nb,0,0\n";
   expect_message(text, "line 3: column 1 ('t') holds '0': the dates run backwards");

@@ -217,6 +217,8 @@ TEST(TextPath, ReadsHeadersOfSeveralRows) {
     expect_path(header + days, {.columns = {"Close", "Open"}});
     expect_refusal(header + days, "holds dates", "--columns 1-2");
   }
+  expect_path("Price,Close,Open,\nTicker,ABC,ABC,\nDate,,,\n2024-01-02,1,2,\n",
+              {.columns = {"Open"}}, Path{{2}});
   const std::string tickers = "Price,Close,Close\nTicker,A,B\nDate,,\n" + days;
   expect_path(tickers, {.columns = {"Close A", "B"}});
   expect_refusal(tickers, "several columns", "'Close'", {.columns = {"Close"}});
@@ -237,6 +239,8 @@ TEST(TextPath, AsksWhichWayRoundAWideTableIs) {
   expect_refusal("1 2 3 4 5 6 7 8\n8 7 6 5 4 3 2 1\n", "2 points in 8 channels", "--transpose");
   expect_path("1,2,3\n", {.transpose = true}, Path{{1}, {2}, {3}});
   expect_path("1,2,3\n", {.transpose = false}, Path{{1, 2, 3}});
+  expect_refusal("t0,t1,t2,t3\n1,2,3,4\n", "1 point in 4 channels", "--transpose");
+  expect_path("t0,t1,t2,t3\n1,2,3,4\n", {.transpose = true}, Path{{1}, {2}, {3}, {4}});
   expect_path("0,0,0\n", {}, Path{{0, 0, 0}});
 }
 
