@@ -14,6 +14,11 @@ namespace freesig::io {
 namespace {
 
 bool is_series_name(std::string_view name) {
+  if (const std::vector<std::string> words = words_of(name);
+      !words.empty() && words.back() == "id") {
+    return !is_one_of(bare_name(name),
+                      {"rowid", "readingid", "timeid", "dimid", "classid", "labelid"});
+  }
   std::string stem = bare_name(name);
   for (const std::string_view ending :
        {"id", "idx", "index", "no", "nr", "num", "number", "name"}) {
@@ -22,7 +27,7 @@ bool is_series_name(std::string_view name) {
       break;
     }
   }
-  return is_one_of(stem, {"id",       "uid",        "unique", "series",   "timeseries", "case",
+  return is_one_of(stem, {"name",     "uid",        "unique", "series",   "timeseries", "case",
                           "instance", "instances",  "sample", "item",     "path",       "track",
                           "traj",     "trajectory", "seq",    "sequence", "subject",    "patient",
                           "entity",   "group",      "run",    "trial",    "episode",    "ticker",
@@ -54,9 +59,15 @@ std::vector<Positions> rows_by(const Table& table, const Positions& keys) {
 }
 
 bool clock_rises_in_each(const Table& table, const Clock& clock,
-                         const std::vector<Positions>& groups) {
+                         const std::vector<Positions>& groups, Ties ties) {
   return std::ranges::all_of(
-      groups, [&](const Positions& rows) { return strictly_rises(clock.stamps(table, rows)); });
+      groups, [&](const Positions& rows) { return rises(clock.stamps(table, rows), ties); });
+}
+
+bool start_together(const Table& table, const Clock& clock, const std::vector<Positions>& groups) {
+  return std::ranges::all_of(groups, [&](const Positions& rows) {
+    return table.rows[rows[0]].cells[clock.column] == table.rows[0].cells[clock.column];
+  });
 }
 
 // Whether time runs forwards only once `key` divides the series further.
@@ -68,9 +79,13 @@ bool restarts_clock(const Table& table, const Grouping& grouping, std::size_t ke
   Positions keys = grouping.keys;
   keys.push_back(key);
   const std::vector<Positions> groups = rows_by(table, keys);
-  return groups.size() > grouping.rows.size() && 2 * groups.size() <= table.rows.size() &&
-         !clock_rises_in_each(table, clock, grouping.rows) &&
-         clock_rises_in_each(table, clock, groups);
+  if (groups.size() == grouping.rows.size() || 2 * groups.size() > table.rows.size()) {
+    return false;
+  }
+  // One path may have a time twice, so ties point to interleaved series only from a common start.
+  const Ties ties = start_together(table, clock, groups) ? Ties::refused : Ties::allowed;
+  return !clock_rises_in_each(table, clock, grouping.rows, ties) &&
+         clock_rises_in_each(table, clock, groups, Ties::refused);
 }
 
 void refuse_unnamed_series(const Table& table, const Grouping& grouping, const Positions& chosen) {
@@ -168,12 +183,8 @@ std::optional<std::size_t> find_label_column(const Table& table, const Grouping&
 }
 
 bool starts_like_long_table(const Table& table) {
-  if (table.width() < 3 || !restarts_clock(table, {{}, rows_by(table, {})}, 0, Clock{1})) {
-    return false;
-  }
-  return std::ranges::all_of(rows_by(table, {0}), [&table](const Positions& rows) {
-    return table.rows[rows[0]].cells[1] == table.rows[0].cells[1];
-  });
+  return table.width() > 2 && restarts_clock(table, {{}, rows_by(table, {})}, 0, Clock{1}) &&
+         start_together(table, Clock{1}, rows_by(table, {0}));
 }
 
 }  // namespace freesig::io

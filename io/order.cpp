@@ -88,12 +88,12 @@ bool must_reverse(const Stamps& stamps, const ReadOptions& options) {
                       fault));
 }
 
-bool strictly_rises(const Stamps& stamps) {
-  return std::ranges::any_of(date_orders, [&stamps](DateOrder order) {
+bool rises(const Stamps& stamps, Ties ties) {
+  return std::ranges::any_of(date_orders, [&](DateOrder order) {
     const std::vector<Moment> moments = leading_moments(stamps, order);
     return moments.size() == stamps.list.size() &&
-           std::ranges::adjacent_find(moments, [](const Moment& a, const Moment& b) {
-             return b.latest <= a.earliest;
+           std::ranges::adjacent_find(moments, [ties](const Moment& a, const Moment& b) {
+             return ties == Ties::allowed ? b.latest < a.earliest : b.latest <= a.earliest;
            }) == moments.end();
   });
 }

@@ -27,7 +27,9 @@ struct Stamps {
 /// order or cannot be read are refused, unless options.keep_order.
 bool must_reverse(const Stamps& stamps, const ReadOptions& options);
 
-/// Whether each stamp is later than the one before.
-bool strictly_rises(const Stamps& stamps);
+enum class Ties { allowed, refused };
+
+/// Whether the stamps can be read and run forwards.
+bool rises(const Stamps& stamps, Ties ties);
 
 }  // namespace freesig::io

@@ -2,7 +2,7 @@
 
 #pragma GCC diagnostic push
 #ifndef __clang__
-// g++ 12 does not see that from_stream reads its seconds only once they are set.
+// A failed %S reads a value that was never set, so no format here has %S.
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 #include <date/date.h>
@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <map>
 #include <sstream>
@@ -25,7 +26,7 @@ namespace {
 using Seconds = std::chrono::duration<long double>;
 
 struct Parsed {
-  date::fields<std::chrono::nanoseconds> fields;
+  date::fields<std::chrono::seconds> fields;
   std::chrono::minutes offset{};
   std::string_view rest;
 };
@@ -53,12 +54,13 @@ std::optional<Parsed> parse_start(std::string_view text, const char* format) {
 // "Tue, 2nd Jan. 2024" becomes "2-jan-2024", so that a format need not list the punctuation.
 std::string plain_date(std::string_view text) {
   static const std::map<std::string_view, std::string_view> spellings{
-      {"t", ""},     {"at", ""},    {"st", ""},    {"nd", ""},    {"rd", ""},     {"th", ""},
-      {"q1", "jan"}, {"q2", "apr"}, {"q3", "jul"}, {"q4", "oct"}, {"sept", "sep"}};
+      {"t", ""},  {"at", ""},    {"st", ""},    {"nd", ""},    {"rd", ""},
+      {"th", ""}, {"q1", "jan"}, {"q2", "apr"}, {"q3", "jul"}, {"q4", "oct"}};
   const std::vector<std::string> words = words_of(text);
   std::string plain;
   for (std::size_t k = 0; k < words.size(); ++k) {
-    std::string word = words[k];
+    // Three letters tell a month, in "Sept" and "Januar" too.
+    std::string word = is_letter(words[k][0]) ? words[k].substr(0, 3) : words[k];
     if (word == "q" && k + 1 < words.size()) {
       word += words[++k];
     }
@@ -121,14 +123,38 @@ std::size_t start_of_time(std::string_view text) {
   return mark != std::string_view::npos && is_digit(text[mark - 1]) ? mark + 1 : text.size();
 }
 
-std::optional<Parsed> read_time_of_day(std::string_view text) {
-  for (const char* format : {"%I:%M:%S %p", "%I:%M %p", "%6H:%M:%S", "%6H:%M", "%H%M%S", "%H%M"}) {
-    if (const std::optional<Parsed> parsed = parse_start(text, format);
-        parsed && !parsed->rest.starts_with('.')) {
+// Removes the seconds from "hh:mm:ss.f", "hhmmss.f" or a stopwatch's "mm:ss.f", and gives them.
+Seconds take_seconds(std::string& time) {
+  const auto after_digits = [&time](std::size_t from) {
+    return std::min(time.find_first_not_of("0123456789", from), time.size());
+  };
+  constexpr std::size_t hhmm = 4;
+  std::size_t end_of_minutes = std::min(after_digits(0), hhmm);
+  if (time[after_digits(0)] == ':') {
+    if (time[after_digits(after_digits(0) + 1)] == '.') {
+      time.insert(0, "0:");
+    }
+    end_of_minutes = after_digits(after_digits(0) + 1);
+  }
+  const std::size_t start = end_of_minutes + (time[end_of_minutes] == ':' ? 1 : 0);
+  if (!is_digit(time[start])) {
+    return {};
+  }
+  double seconds = 0;
+  const char* const end =
+      std::from_chars(&time[start], time.data() + time.size(), seconds, std::chars_format::fixed)
+          .ptr;
+  time.erase(end_of_minutes, end - &time[end_of_minutes]);
+  return Seconds(seconds);
+}
+
+std::optional<Parsed> read_hours_and_minutes(std::string_view text) {
+  for (const char* format : {"%I:%M %p", "%6H:%M", "%H%M"}) {
+    if (const std::optional<Parsed> parsed = parse_start(text, format)) {
       return parsed;
     }
   }
-  return parse_start(text, "%M:%S");
+  return std::nullopt;
 }
 
 std::optional<std::chrono::minutes> fixed_offset(std::string_view zone) {
@@ -141,14 +167,12 @@ std::optional<std::chrono::minutes> fixed_offset(std::string_view zone) {
     return std::chrono::hours(found->second);
   }
   zone.remove_prefix(zone.starts_with("UTC") || zone.starts_with("GMT") ? 3 : 0);
-  if (zone.starts_with('+') || zone.starts_with('-')) {
-    for (const char* format : {"%Ez", "%z"}) {
-      if (const std::optional<Parsed> parsed = parse_start(zone, format)) {
-        return parsed->offset;
-      }
-    }
+  if (zone.find_first_of("+-") != 0 || !whole_number(zone.substr(1, 1))) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  const bool has_no_colon = zone.size() > 3 && whole_number(zone.substr(1, 3));
+  const std::optional<Parsed> parsed = parse_start(zone, has_no_colon ? "%z" : "%Ez");
+  return parsed ? std::optional(parsed->offset) : std::nullopt;
 }
 
 const date::time_zone* named_zone(std::string_view name) {
@@ -191,15 +215,20 @@ std::optional<Moment> read_moment(std::string_view text, DateOrder order) {
   }
   std::string time(text.substr(start));
   std::ranges::replace(time, ',', '.');
+  if (const std::size_t dotted = time.find(".m."); dotted != std::string::npos) {
+    time.replace(dotted, 3, "m");
+  }
 
   Seconds local{};
   std::string_view zone;
   if (!time.empty()) {
-    const std::optional<Parsed> parsed = read_time_of_day(time);
-    if (!parsed) {
+    constexpr Seconds longest_minute{61};
+    local = take_seconds(time);
+    const std::optional<Parsed> parsed = read_hours_and_minutes(time);
+    if (!parsed || local >= longest_minute) {
       return std::nullopt;
     }
-    local = parsed->fields.tod.to_duration();
+    local += parsed->fields.tod.to_duration();
     zone = trimmed(parsed->rest);
     // C's asctime puts the year last.
     if (const std::size_t last = zone.rfind(' ') + 1; whole_number(zone.substr(last))) {

@@ -113,7 +113,7 @@ TEST_F(Collections, UcrInDoubt) {
 
 TEST_F(Collections, LongTableUnderTheUsualNames) {
   for (const char* header : {"series,t,x", "id,time,value", "unique_id,ds,y", "Case ID,Step,x",
-                             "item_id,timestamp,target"}) {
+                             "item_id,timestamp,target", "user_id,frame,x", "name,t,x"}) {
     expect_paths(std::string(header) + "\n7,0,0\n7,1,0.5\n3,0,0\n3,1,-0.5\n3,2,-2\n",
                  {short_, down_}, {"7", "3"});
   }
@@ -143,6 +143,10 @@ TEST_F(Collections, LongTableAsTheOptionsSay) {
 TEST_F(Collections, LongTableWithAChannelInEachRow) {
   expect_message("case_id,dim_id,reading_id,value\n0,0,0,1.5\n0,1,0,2.5\n0,0,1,3.5\n0,1,1,4.5\n",
                  "starts again for each value of column 1 ('dim_id')");
+}
+
+TEST_F(Collections, RepeatedTimeAloneMakesNoLongTable) {
+  expect_paths("t,y\n0,0\n1,1\n1,0\n2,1\n", {Path{{0, 0}, {1, 1}, {1, 0}, {2, 1}}}, {});
 }
 
 TEST_F(Collections, LongTableWithHoles) {
