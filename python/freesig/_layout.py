@@ -71,11 +71,12 @@ class Layout:
         """
         if self.channels_first is not None:
             return
+        points = channels = 0
         for array in arrays:
-            if array.shape[-2] >= array.shape[-1]:
-                return
-        points = max(array.shape[-2] for array in arrays)
-        channels = max(array.shape[-1] for array in arrays)
+            points, channels = max(points, array.shape[-2]), max(channels, array.shape[-1])
+        # Most calls end here, before any value is looked at.
+        if points >= channels or not core.looks_transposed(points, channels, False):
+            return
         at_origin = all((array[..., 0, :] == 0).all() for array in arrays)
         if core.looks_transposed(points, channels, at_origin) and (
             not pair or _rows_look_like_series(arrays)
