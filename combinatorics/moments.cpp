@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "freesig/combinatorics/pairing.hpp"
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/matrix.hpp"
 
@@ -19,6 +20,7 @@ Integer free_moment(const Word& word) {
   for (std::size_t i = size + 1; i-- > 0;) {
     moment(i, 0) = 1;
     for (std::size_t k = 1; i + 2 * k <= size; ++k) {
+      cancellation_point();
       const int last = word[i + 2 * k - 1];
       for (std::size_t before = 0; before < k; ++before) {
         const std::size_t partner = i + 2 * before;

@@ -9,8 +9,8 @@
 namespace freesig {
 namespace {
 
-// More than a thread allocates in one tick, or in growing its heap once.
-constexpr double least_address_space = 64e6;
+// More than a thread allocates in one tick.
+constexpr double least_address_space = 32e6;
 
 struct FlintCaches {
   ~FlintCaches() { flint_cleanup(); }

@@ -13,6 +13,8 @@ namespace {
 
 thread_local long working_bits = 128;
 
+std::size_t working_words() { return static_cast<std::size_t>(working_bits) / FLINT_BITS; }
+
 template <class Function, class... Balls>
 Ball rounded(Function function, const Balls&... arguments) {
   guard_arithmetic();
@@ -23,7 +25,7 @@ Ball rounded(Function function, const Balls&... arguments) {
 
 // One end of the ball, by an Arb function that rounds it outwards.
 Ball bound(void (*function)(arf_ptr, arb_srcptr, slong), const Ball& x) {
-  guard_arithmetic();
+  guard_arithmetic(working_words());
   Ball result;
   function(arb_midref(raw(result)), raw(x), working_bits);
   return result;
@@ -52,11 +54,13 @@ Ball::Ball(const Rational& value) {
   arb_set_fmpq(raw(*this), FlintRational(value).get(), working_bits);
 }
 Ball::Ball(const Ball& other) {
-  guard_arithmetic();
+  guard_arithmetic(working_words());
   arb_set(raw(*this), raw(other));
 }
 Ball::~Ball() {
-  free_caches_at_thread_exit();
+  if (ARF_HAS_PTR(arb_midref(raw(*this)))) {  // Arb keeps the freed words for this thread.
+    free_caches_at_thread_exit();
+  }
   arb_clear(raw(*this));
 }
 
@@ -132,25 +136,25 @@ Ball Ball::operator-() const {
 }
 
 Ball& Ball::operator+=(const Ball& other) {
-  guard_arithmetic();
+  guard_arithmetic(working_words());
   arb_add(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
 
 Ball& Ball::operator-=(const Ball& other) {
-  guard_arithmetic();
+  guard_arithmetic(working_words());
   arb_sub(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
 
 Ball& Ball::operator*=(const Ball& other) {
-  guard_arithmetic();
+  guard_arithmetic(working_words());
   arb_mul(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
 
 Ball& Ball::operator/=(const Ball& other) {
-  guard_arithmetic();
+  guard_arithmetic(working_words());
   arb_div(raw(*this), raw(*this), raw(other), working_bits);
   return *this;
 }
@@ -189,13 +193,13 @@ Ball ldexp(const Ball& x, long exponent) {
 }
 
 void add_product(Ball& sum, const Ball& a, const Ball& b) {
-  guard_arithmetic();
+  guard_arithmetic(working_words());
   arb_addmul(raw(sum), raw(a), raw(b), working_bits);
 }
 
 void add_dot(Ball& sum, const Ball* a, std::ptrdiff_t stride_a, const Ball* b,
              std::ptrdiff_t stride_b, std::size_t count) {
-  guard_arithmetic();
+  guard_arithmetic(count * working_words());
   if (count > 0) {
     arb_dot(raw(sum), raw(sum), 0, raw(*a), stride_a, raw(*b), stride_b, static_cast<slong>(count),
             working_bits);

@@ -63,7 +63,7 @@ Integer Integer::operator-() const {
 }
 
 Integer& Integer::operator+=(const Integer& other) {
-  guard_arithmetic();
+  guard_arithmetic(mpz_size(raw(*this)) + mpz_size(raw(other)));
   inner(*this) += inner(other);
   return *this;
 }
@@ -74,13 +74,13 @@ Integer& Integer::operator-=(const Integer& other) {
 }
 
 Integer& Integer::operator*=(const Integer& other) {
-  guard_arithmetic();
+  guard_arithmetic(mpz_size(raw(*this)) + mpz_size(raw(other)));
   inner(*this) *= inner(other);
   return *this;
 }
 
 Integer& Integer::operator/=(const Integer& other) {
-  guard_arithmetic();
+  guard_arithmetic(mpz_size(raw(*this)) + mpz_size(raw(other)));
   inner(*this) /= inner_divisor(other);
   return *this;
 }
@@ -129,7 +129,6 @@ Integer binomial(unsigned long n, unsigned long k) {
 }
 
 void add_product(Integer& sum, const Integer& a, const Integer& b) {
-  guard_arithmetic();
   mpz_addmul(raw(sum), raw(a), raw(b));
 }
 

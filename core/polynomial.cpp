@@ -29,7 +29,6 @@ Polynomial::Polynomial(const std::vector<Rational>& coefficients) : Polynomial()
 }
 
 Polynomial& Polynomial::operator=(const Polynomial& other) {
-  guard_arithmetic();
   fmpq_poly_set(raw(*this), raw(other));
   return *this;
 }
@@ -105,13 +104,11 @@ Polynomial Polynomial::operator-() const {
 }
 
 Polynomial& Polynomial::operator+=(const Polynomial& other) {
-  guard_arithmetic();
   fmpq_poly_add(raw(*this), raw(*this), raw(other));
   return *this;
 }
 
 Polynomial& Polynomial::operator-=(const Polynomial& other) {
-  guard_arithmetic();
   fmpq_poly_sub(raw(*this), raw(*this), raw(other));
   return *this;
 }

@@ -12,17 +12,24 @@
 #include "freesig/core/multiprecision.hpp"
 
 namespace freesig {
+namespace {
+
+std::size_t words_of(const Rational& x) {
+  return mpz_size(mpq_numref(raw(x))) + mpz_size(mpq_denref(raw(x)));
+}
+
+}  // namespace
 
 mpq_ptr raw(Rational& x) { return inner(x).backend().data(); }
 mpq_srcptr raw(const Rational& x) { return inner(x).backend().data(); }
 
 Rational::Rational() { new (storage_.data()) mpq_rational(); }
 Rational::Rational(const Integer& value) {
-  guard_arithmetic();
+  guard_arithmetic(mpz_size(raw(value)));
   new (storage_.data()) mpq_rational(inner(value));
 }
 Rational::Rational(const Rational& other) {
-  guard_arithmetic();
+  guard_arithmetic(words_of(other));
   new (storage_.data()) mpq_rational(inner(other));
 }
 Rational::Rational(Rational&& other) noexcept : Rational() { inner(*this).swap(inner(other)); }
@@ -44,7 +51,7 @@ Rational& Rational::operator=(Rational&& other) noexcept {
 }
 
 Rational Rational::from_double(double value) {
-  guard_arithmetic();
+  guard_arithmetic(1);
   if (!std::isfinite(value)) {
     throw InputError("NaN or infinity where a finite number is needed");
   }
@@ -73,7 +80,7 @@ std::string Rational::to_string() const {
 }
 
 double Rational::to_double() const {
-  guard_arithmetic();
+  guard_arithmetic(words_of(*this));
   constexpr int double_bits = std::numeric_limits<double>::digits;
   const mpz_srcptr top = mpq_numref(raw(*this));
   const mpz_srcptr bottom = mpq_denref(raw(*this));
@@ -96,25 +103,25 @@ Rational Rational::operator-() const {
 }
 
 Rational& Rational::operator+=(const Rational& other) {
-  guard_arithmetic();
+  guard_arithmetic(words_of(*this) + words_of(other));
   inner(*this) += inner(other);
   return *this;
 }
 
 Rational& Rational::operator-=(const Rational& other) {
-  guard_arithmetic();
+  guard_arithmetic(words_of(*this) + words_of(other));
   inner(*this) -= inner(other);
   return *this;
 }
 
 Rational& Rational::operator*=(const Rational& other) {
-  guard_arithmetic();
+  guard_arithmetic(words_of(*this) + words_of(other));
   inner(*this) *= inner(other);
   return *this;
 }
 
 Rational& Rational::operator/=(const Rational& other) {
-  guard_arithmetic();
+  guard_arithmetic(words_of(*this) + words_of(other));
   inner(*this) /= inner_divisor(other);
   return *this;
 }
@@ -145,7 +152,7 @@ void add_dot(Rational& sum, const Rational* a, std::ptrdiff_t stride_a, const Ra
   mpq_rational product;
   for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(count); ++i) {
     if (!a[i * stride_a].is_zero() && !b[i * stride_b].is_zero()) {
-      guard_arithmetic();
+      guard_arithmetic(words_of(sum) + words_of(a[i * stride_a]) + words_of(b[i * stride_b]));
       product = inner(a[i * stride_a]) * inner(b[i * stride_b]);
       inner(sum) += product;
     }

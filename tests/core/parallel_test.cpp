@@ -178,13 +178,14 @@ TEST(ParallelFor, RunsAloneWhenNoThreadCanStart) {
 
 TEST(Cancellation, ReachesEveryKindOfArithmetic) {
   const Rational third(1, 3);
+  const Ball zero;
   Ball ball = 1;
   Integer integer = 1;
   Rational rational = 1;
   Series series = 1;
   Multivariate polynomial = Rational(1);
   const std::vector<std::function<void()>> operations{
-      [&] { ball *= ball; },       [&] { add_dot(ball, &ball, 0, &ball, 0, 0); },
+      [&] { ball *= ball; },       [&] { add_dot(ball, &zero, 0, &zero, 0, 1); },
       [&] { integer *= integer; }, [&] { add_product(rational, third, third); },
       [&] { series *= series; },   [&] { polynomial *= polynomial; }};
   const CancellationCheck check([] { throw Stop(); });
