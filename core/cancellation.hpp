@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace freesig {
 
@@ -25,5 +27,17 @@ class CancellationCheck {
 /// It takes a few nanoseconds. parallel_for and all exact and ball arithmetic call it, so only a
 /// long loop over plain numbers needs to.
 void cancellation_point();
+
+/// entries.resize(size, fill) with cancellation points, since fresh gigabytes take seconds to fill.
+template <class T>
+void cancellable_resize(std::vector<T>& entries, std::size_t size, const T& fill = T()) {
+  constexpr std::size_t part = 1 << 20;
+  entries.reserve(size);
+  while (entries.size() + part < size) {
+    entries.resize(entries.size() + part, fill);
+    cancellation_point();
+  }
+  entries.resize(size, fill);
+}
 
 }  // namespace freesig

@@ -15,14 +15,7 @@ class Matrix {
   Matrix() = default;
   Matrix(std::size_t rows, std::size_t columns, const T& fill = T())
       : rows_(rows), columns_(columns) {
-    // Getting gigabytes from the system takes seconds.
-    constexpr std::size_t part = 1 << 20;
-    entries_.reserve(rows * columns);
-    while (rows * columns - entries_.size() > part) {
-      entries_.insert(entries_.end(), part, fill);
-      cancellation_point();
-    }
-    entries_.resize(rows * columns, fill);
+    cancellable_resize(entries_, rows * columns, fill);
   }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
