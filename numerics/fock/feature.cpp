@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/numerics/fock/thin_product.hpp"
 
 namespace freesig::fock {
@@ -32,7 +33,7 @@ double level_dot(std::span<const double> a, std::span<const double> b) {
 Feature::Feature(std::size_t channels, int level) : starts_(level + 2) {
   std::size_t words = 1;
   for (int m = 0; m <= level; ++m, words *= channels) starts_[m + 1] = starts_[m] + words;
-  entries_.resize(starts_.back());
+  cancellable_resize(entries_, starts_.back());
 }
 
 Profile Feature::profile() const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/core/parallel.hpp"
 #include "freesig/numerics/derivative.hpp"
@@ -74,7 +75,8 @@ void Band::assign(const LaneJobs& jobs, std::size_t degree, Direction direction)
     }
   }
   by_y_.clear();
-  y_.assign(tiles() * tile_columns * channels_, {});
+  y_.clear();
+  cancellable_resize(y_, tiles() * tile_columns * channels_);
   for (std::size_t lane = 0; lane < lane_count && channels_ != 0; ++lane) {
     if (const LaneJob& job = jobs_[lane]; job.pair.y != nullptr) {
       pack(*job.pair.y, 0, job.pair.y->size(), lane, &y_[job.delay * tile_columns * channels_]);
