@@ -63,6 +63,7 @@ std::vector<Path> to_paths(const Sample& sample) {
 }
 
 Array to_array(Matrix<double> matrix) {
+  check_signals();
   auto* held = new Matrix<double>(std::move(matrix));
   const nb::capsule owner(held, [](void* p) noexcept { delete static_cast<Matrix<double>*>(p); });
   return {held->data(), {held->rows(), held->columns()}, owner};
