@@ -9,6 +9,7 @@
 #include <memory>
 #include <system_error>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 
@@ -36,6 +37,7 @@ std::string read_file(const std::string& file) {
   }
   std::array<char, std::size_t{1} << 16> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
+    cancellation_point();
     if (bytes.size() + count > bytes.capacity()) {
       make_room(2 * (bytes.size() + count));
     }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/io/channels.hpp"
@@ -205,6 +206,7 @@ Path NpyFile::path(std::size_t position, const ReadOptions& options) const {
         points_to_read(extents_[point_axis], channels.size(), is_nan, options.missing, true);
     Matrix<decltype(value_at(0, 0))> points(kept.size(), channels.size());
     for (std::size_t i = 0; i < points.rows(); ++i) {
+      cancellation_point();
       for (std::size_t j = 0; j < points.columns(); ++j) {
         points(i, j) = value_at(kept[i], j);
       }

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/io/arff.hpp"
 #include "freesig/io/files.hpp"
@@ -48,6 +49,7 @@ Collection paths_in(const File& file, const Selection& selection, const ReadOpti
   const std::vector<std::string> labels = file.labels();
   Collection collection;
   for (std::size_t k = first; k < last; ++k) {
+    cancellation_point();
     collection.paths.push_back(file.path(k, options));
     require_same_channels(collection.paths.front(), collection.paths.back());
     if (!labels.empty()) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/io/cells.hpp"
@@ -164,6 +165,7 @@ Records read_records(std::string_view bytes, const ReadOptions& options) {
 
   Tokenizer tokenizer(records.delimiter);
   for (const Line& line : lines) {
+    cancellation_point();
     const bool in_quotes = tokenizer.open_line() != 0;
     if (!in_quotes && is_comment(line.text)) {
       if (records.rows.empty()) {

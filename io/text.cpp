@@ -9,6 +9,7 @@
 #include <cwchar>
 #include <cwctype>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 
@@ -27,6 +28,7 @@ std::vector<Line> split_lines(std::string_view bytes) {
                  "reading the lines", "split the file");
   std::vector<Line> lines;
   while (!bytes.empty()) {
+    cancellation_point();
     const std::string_view text(
         bytes.begin(), std::ranges::find_if(bytes, [](char c) { return c == '\n' || c == '\r'; }));
     lines.push_back({lines.size() + 1, text});

@@ -16,23 +16,26 @@ std::tuple<std::vector<Array>, Texts, Texts> read_sample(
     const std::optional<std::string>& label, std::optional<bool> header, std::size_t skip_lines,
     std::optional<bool> decimal_comma, bool keep_order, bool oldest_first) {
   Texts warnings;
-  const io::Collection collection = io::read_collection(
-      source, {.columns = columns,
-               .header = header,
-               .decimal_comma = decimal_comma,
-               .keep_order = keep_order,
-               .oldest_first = oldest_first,
-               .skip_lines = skip_lines,
-               .transpose = transpose,
-               .missing = io::parse_missing(missing),
-               .layout = io::parse_layout(layout),
-               .series = series,
-               .label = label,
-               .warn = [&](const std::string& message) { warnings.push_back(message); }});
+  const io::Collection collection = Run()([&](const Control& /*control*/) {
+    return io::read_collection(
+        source, {.columns = columns,
+                 .header = header,
+                 .decimal_comma = decimal_comma,
+                 .keep_order = keep_order,
+                 .oldest_first = oldest_first,
+                 .skip_lines = skip_lines,
+                 .transpose = transpose,
+                 .missing = io::parse_missing(missing),
+                 .layout = io::parse_layout(layout),
+                 .series = series,
+                 .label = label,
+                 .warn = [&](const std::string& message) { warnings.push_back(message); }});
+  });
   std::vector<Array> arrays;
   arrays.reserve(collection.paths.size());
   for (const Path& path : collection.paths) {
-    arrays.push_back(to_array(path.rounded_points()));
+    arrays.push_back(
+        to_array(Run()([&](const Control& /*control*/) { return path.rounded_points(); })));
   }
   return {arrays, collection.labels, warnings};
 }
