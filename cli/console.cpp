@@ -8,33 +8,27 @@
 #include <cstdio>
 
 #include "freesig/core/error.hpp"
+#include "freesig/core/text.hpp"
 
 namespace freesig::cli {
-namespace {
 
 using namespace std::chrono_literals;
 
-std::string duration_text(double seconds) {
-  if (seconds < 100) {
-    return fmt::format("{:.0f} s", std::ceil(seconds));
-  }
-  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60)
-                        : fmt::format("{:.1f} h", seconds / 3600);
-}
-
-}  // namespace
-
 Control Console::control() {
   Control control{.threads = threads_};
-  if (isatty(STDERR_FILENO) != 0) {
-    started_ = Clock::now();
-    next_draw_ = started_ + 500ms;
-    control.progress = [this](double fraction) { draw_bar(fraction); };
-  }
+  started_ = Clock::now();
+  next_draw_ = started_ + 500ms;
+  control.notice = [this](const std::string& message) {
+    has_warned_ = true;
+    warn(message);
+  };
+  control.progress = [this, on_terminal = isatty(STDERR_FILENO) != 0](double fraction) {
+    show_progress(fraction, on_terminal);
+  };
   return control;
 }
 
-void Console::draw_bar(double fraction) {
+void Console::show_progress(double fraction, bool on_terminal) {
   const Clock::time_point now = Clock::now();
   if (fraction < last_fraction_) {
     started_ = now;  // A new pass has begun, as when the precision is raised.
@@ -47,10 +41,17 @@ void Console::draw_bar(double fraction) {
   fraction = std::min(fraction, 1.0);
   constexpr std::size_t width = 30;
   const double elapsed = std::chrono::duration<double>(now - started_).count();
-  fmt::print(stderr, "\r[{:<{}}] {:3.0f}%  {} left\033[K",
-             std::string(static_cast<std::size_t>(fraction * width), '#'), width, 100 * fraction,
-             duration_text(elapsed * (1 - fraction) / fraction));
-  bar_shown_ = true;
+  const double left = elapsed * (1 - fraction) / fraction;
+  // For work that has no prediction, or has outrun it.
+  if (elapsed > 3 && left > 60 && fraction > 1e-4 && !std::exchange(has_warned_, true)) {
+    warn(fmt::format("at this rate, about {} are left", duration_text(left)));
+  }
+  if (on_terminal) {
+    fmt::print(stderr, "\r[{:<{}}] {:3.0f}%  {} left\033[K",
+               std::string(static_cast<std::size_t>(fraction * width), '#'), width, 100 * fraction,
+               duration_text(left));
+    bar_shown_ = true;
+  }
 }
 
 void Console::erase_bar() {

@@ -31,13 +31,14 @@ class Console {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void draw_bar(double fraction);
+  void show_progress(double fraction, bool on_terminal);
   void erase_bar();
 
   bool json_;
   unsigned threads_;
   Accelerator* accelerator_;
   bool bar_shown_ = false;
+  bool has_warned_ = false;
   double last_fraction_ = 0;
   Clock::time_point started_;
   Clock::time_point next_draw_;

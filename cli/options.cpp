@@ -155,7 +155,7 @@ int run_program(int argc, char** argv) {
     Options options(*app.add_subcommand(std::string(entry.name), std::string(entry.summary)));
     entry.command->declare(options);
     options.flag("--json", json, "Print one JSON object");
-    options.add("--threads", threads, "Threads to use; 0 is one for each processor");
+    options.add("--threads", threads, "Threads to use; 0 is all that this process may use");
     options.add("--device", device, "Where to compute").choices({"cpu", "cuda"});
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 
 namespace freesig {
 
@@ -11,11 +12,22 @@ struct Control {
   unsigned threads = 0;
   /// Called often, and only on the calling thread. It may throw to cancel the computation.
   std::function<void(double fraction)> progress = nullptr;
+  /// Told, on the calling thread, what a user would want to know before waiting for the result.
+  std::function<void(const std::string& message)> notice = nullptr;
 
   void report(double fraction) const {
     if (progress) {
       progress(fraction);
     }
+  }
+  /// The control for the part of a job between two fractions of its progress. It refers to this
+  /// one.
+  [[nodiscard]] Control stage(double from, double to) const {
+    Control part{threads, nullptr, notice};
+    if (progress) {
+      part.progress = [this, from, to](double fraction) { report(from + (to - from) * fraction); };
+    }
+    return part;
   }
 };
 

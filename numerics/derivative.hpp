@@ -17,8 +17,9 @@ namespace freesig {
 struct WeightedGram {
   std::span<const Steps> xs;
   std::span<const Steps> ys;
-  const Matrix<double>& weights;
+  const Matrix<double>* table;
 
+  [[nodiscard]] double weights(std::size_t i, std::size_t j) const { return (*table)(i, j); }
   [[nodiscard]] bool is_symmetric() const { return ys.empty(); }
   [[nodiscard]] std::span<const Steps> columns() const { return is_symmetric() ? xs : ys; }
   /// For a solver that takes (i, j) or (j, i) of a symmetric matrix, but not both.
@@ -32,7 +33,10 @@ struct GramDerivative {
   Estimate sum;
   std::vector<Matrix<double>> xs;
   std::vector<Matrix<double>> ys;
+  /// Of each derivative by a point.
+  double error = 0;
 
+  GramDerivative() = default;
   /// All zero.
   explicit GramDerivative(const WeightedGram& gram);
   [[nodiscard]] Matrix<double>& column(std::size_t j) { return (ys.empty() ? xs : ys)[j]; }

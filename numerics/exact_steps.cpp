@@ -10,34 +10,6 @@
 namespace freesig {
 namespace {
 
-using ExactVector = std::vector<Rational>;
-
-bool is_zero_vector(const ExactVector& step) {
-  return std::ranges::all_of(step, &Rational::is_zero);
-}
-
-ExactVector exact_difference(std::span<const Rational> to, std::span<const Rational> from) {
-  ExactVector result(to.size());
-  std::ranges::transform(to, from, result.begin(), std::minus<>());
-  return result;
-}
-
-/// `a` is not zero.
-bool are_collinear(const ExactVector& a, const ExactVector& b) {
-  const auto pivot =
-      static_cast<std::size_t>(std::ranges::find_if_not(a, &Rational::is_zero) - a.begin());
-  const Rational ratio = b[pivot] / a[pivot];
-  return std::ranges::equal(a, b, [&](const auto& p, const auto& q) { return p * ratio == q; });
-}
-
-Matrix<Rational> stack_rows(std::vector<ExactVector> rows, std::size_t columns) {
-  Matrix<Rational> result(rows.size(), columns);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    std::ranges::move(rows[i], result.row(i).begin());
-  }
-  return result;
-}
-
 Rational exact_dot(std::span<const Rational> a, std::span<const Rational> b) {
   Rational sum;
   add_dot(sum, a.data(), 1, b.data(), 1, a.size());
@@ -54,13 +26,22 @@ void require_comparable(const ExactSteps& x, const ExactSteps& y) {
                  "the table of inner products", "use shorter paths, or doubles");
 }
 
-/// The bits that a second difference loses to this path's shortest step.
+/// The bits that a difference of the static kernel loses to this path's shortest step.
 long cancelled_bits(const ExactSteps& x) {
   Rational shortest = 1;
   for (std::size_t i = 0; i < x.size(); ++i) {
-    shortest = std::min(shortest, exact_dot(x.increments().row(i), x.increments().row(i)));
+    const Rational square = exact_dot(x.increments().row(i), x.increments().row(i));
+    shortest = square.is_zero() ? shortest : std::min(shortest, square);
   }
   return 6 - static_cast<long>(0.75 * log(Ball(shortest)).to_double());
+}
+
+/// The static kernel of point i of x and point j of y. `gap` becomes their difference.
+Ball static_kernel(const ExactSteps& x, std::size_t i, const ExactSteps& y, std::size_t j,
+                   std::vector<Rational>& gap) {
+  gap.resize(x.channels());
+  std::ranges::transform(x.points().row(i), y.points().row(j), gap.begin(), std::minus<>());
+  return exp(Ball(exact_dot(gap, gap) / -2));
 }
 
 Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y) {
@@ -68,10 +49,10 @@ Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y) {
   Matrix<Ball> result(x.size(), y.size());
   std::vector<Ball> above(y.size() + 1);
   std::vector<Ball> row(y.size() + 1);
+  std::vector<Rational> gap;
   for (std::size_t i = 0; i <= x.size(); ++i) {
     for (std::size_t j = 0; j <= y.size(); ++j) {
-      const ExactVector gap = exact_difference(x.points().row(i), y.points().row(j));
-      row[j] = exp(Ball(exact_dot(gap, gap) / -2));
+      row[j] = static_kernel(x, i, y, j, gap);
       if (i > 0 && j > 0) {
         result(i - 1, j - 1) = (row[j] - row[j - 1]) - (above[j] - above[j - 1]);
       }
@@ -81,29 +62,55 @@ Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y) {
   return result;
 }
 
-}  // namespace
+std::vector<Ball> ball_increments(const ExactSteps& steps) {
+  return {steps.increments().entries().begin(), steps.increments().entries().end()};
+}
 
-ExactSteps::ExactSteps(const Path& path, const KernelSpec& spec) {
-  const Matrix<Rational> all = transformed_in_units(path, spec);
-  const bool linear = !spec.rbf_sigma;
-  std::vector<ExactVector> steps;
-  std::vector<ExactVector> corners{{all.row(0).begin(), all.row(0).end()}};
-  for (std::size_t i = 1; i < all.rows(); ++i) {
-    ExactVector step = exact_difference(all.row(i), all.row(i - 1));
-    if (linear && !steps.empty() && are_collinear(steps.back(), step)) {
-      std::ranges::transform(steps.back(), step, step.begin(), std::plus<>());
-      steps.pop_back();
+void pull_linear(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& weights,
+                 Matrix<Ball>& by_x, Matrix<Ball>& by_y) {
+  const std::vector<Ball> u = ball_increments(x);
+  const std::vector<Ball> v = ball_increments(y);
+  const auto width = static_cast<std::ptrdiff_t>(x.channels());
+  for (std::size_t c = 0; c < x.channels(); ++c) {
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      add_dot(by_x(i, c), &weights(i, 0), 1, &v[c], width, y.size());
     }
-    if (!is_zero_vector(step)) {
-      steps.push_back(std::move(step));
-      if (!linear) {
-        corners.emplace_back(all.row(i).begin(), all.row(i).end());
+    for (std::size_t j = 0; j < y.size(); ++j) {
+      add_dot(by_y(j, c), &weights(0, j), static_cast<std::ptrdiff_t>(y.size()), &u[c], width,
+              x.size());
+    }
+  }
+}
+
+void pull_lifted(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& weights,
+                 Matrix<Ball>& by_x, Matrix<Ball>& by_y) {
+  // An index before the first has wrapped round, and is outside too.
+  const auto at = [&](std::size_t i, std::size_t j) {
+    return i < x.size() && j < y.size() ? weights(i, j) : Ball();
+  };
+  std::vector<Rational> gap;
+  for (std::size_t i = 0; i <= x.size(); ++i) {
+    for (std::size_t j = 0; j <= y.size(); ++j) {
+      const Ball weight = (at(i, j) - at(i - 1, j) - at(i, j - 1) + at(i - 1, j - 1)) *
+                          static_kernel(x, i, y, j, gap);
+      for (std::size_t c = 0; c < gap.size(); ++c) {
+        const Ball force = weight * Ball(gap[c]);
+        by_x(c, i) -= force;
+        by_y(c, j) += force;
       }
     }
   }
-  increments_ = stack_rows(std::move(steps), all.columns());
-  if (!linear) {
-    points_ = stack_rows(std::move(corners), all.columns());
+}
+
+}  // namespace
+
+ExactSteps::ExactSteps(const Path& path, const KernelSpec& spec, Merging merging) {
+  Matrix<Rational> points = transformed_points(path, spec, merging, length_unit(spec));
+  increments_ = Matrix<Rational>(points.rows() - 1, points.columns());
+  std::ranges::transform(points.entries().subspan(points.columns()), points.entries(),
+                         increments_.data(), std::minus<>());
+  if (spec.rbf_sigma) {
+    points_ = std::move(points);
   }
 }
 
@@ -141,12 +148,8 @@ Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y) {
   if (!x.is_linear()) {
     return lifted_inner_products(x, y);
   }
-  const auto to_balls = [](const ExactSteps& steps) {
-    const std::span<const Rational> entries = steps.increments().entries();
-    return std::vector<Ball>(entries.begin(), entries.end());
-  };
-  const std::vector<Ball> u = to_balls(x);
-  const std::vector<Ball> v = to_balls(y);
+  const std::vector<Ball> u = ball_increments(x);
+  const std::vector<Ball> v = ball_increments(y);
   const std::size_t width = x.channels();
   Matrix<Ball> result(x.size(), y.size());
   for (std::size_t i = 0; i < x.size(); ++i) {
@@ -155,6 +158,22 @@ Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y) {
     }
   }
   return result;
+}
+
+double pull_back(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& by_products,
+                 Matrix<double>& by_x, Matrix<double>& by_y) {
+  Matrix<Ball> of_x(by_x.rows(), by_x.columns());
+  Matrix<Ball> of_y(by_y.rows(), by_y.columns());
+  (x.is_linear() ? pull_linear : pull_lifted)(x, y, by_products, of_x, of_y);
+  double error = 0;
+  const auto round = [&](const Ball& slope) {
+    const double value = slope.to_double();
+    error = std::max(error, slope.radius().upper_double() + 0x1p-52 * std::abs(value));
+    return value;
+  };
+  std::ranges::transform(of_x.entries(), by_x.data(), round);
+  std::ranges::transform(of_y.entries(), by_y.data(), round);
+  return error;
 }
 
 }  // namespace freesig

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "freesig/core/matrix.hpp"
@@ -31,8 +32,8 @@ using Paths = std::span<const Path>;
                                                double tolerance = default_tolerance,
                                                const Control& control = {});
 
-/// The method that `gram` takes, with `automatic` resolved for the Schwinger-Dyson kernel. An empty
-/// `ys` stands for the symmetric case.
+/// The method that `gram` takes for every entry, or `automatic` if there is no such one. It gives
+/// the notices that `gram` would. An empty `ys` stands for the symmetric case.
 [[nodiscard]] Method chosen_method(Paths xs, Paths ys, const KernelSpec& spec,
                                    double tolerance = default_tolerance,
                                    const Control& control = {});
@@ -40,5 +41,7 @@ using Paths = std::span<const Path>;
 [[nodiscard]] Matrix<double> values(const Matrix<Estimate>& estimates);
 [[nodiscard]] Matrix<double> errors(const Matrix<Estimate>& estimates);
 [[nodiscard]] double largest_error(const Matrix<Estimate>& estimates);
+/// The routes that computed them, each once.
+[[nodiscard]] std::vector<std::string> routes_of(const Matrix<Estimate>& estimates);
 
 }  // namespace freesig

@@ -6,31 +6,35 @@
 #include "freesig/numerics/transforms.hpp"
 
 namespace freesig {
-namespace {
 
-Matrix<Rational> transformed_over(const Path& path, const KernelSpec& spec, const Rational& unit) {
+Matrix<Rational> transformed_points(const Path& path, const KernelSpec& spec, Merging merging,
+                                    const Rational& unit) {
   const TransformLayout layout(path, spec);
-  Matrix<Rational> points = layout.spread(path.exact_points());
-  const Rational factor = spec.scale / unit;
-  const Rational time_step = layout.time_step() / unit;
-  const bool rescale = factor != 1;
-  for (std::size_t row = 0; row < points.rows(); ++row) {
-    for (std::size_t column = 0; rescale && column < layout.data_columns(); ++column) {
+  Matrix<Rational> points = exact_corners(path, spec, merging);
+  for (std::size_t column = 0; column < points.columns(); ++column) {
+    const Rational factor =
+        (column < layout.data_columns() ? spec.scale : layout.time_step()) / unit;
+    for (std::size_t row = 0, rows = factor == 1 ? 0 : points.rows(); row < rows; ++row) {
       points(row, column) *= factor;
-    }
-    if (spec.add_time) {
-      points(row, layout.data_columns()) = time_step * row;
     }
   }
   return points;
 }
 
-}  // namespace
-
 void require_cpu(const Accelerator* accelerator, std::string_view what) {
   if (accelerator != nullptr) {
     throw LimitError(fmt::format("{} can be computed only on the CPU", what));
   }
+}
+
+bool is_normalized(Kind kind) {
+  switch (kind) {
+    case Kind::sd:
+      return true;
+    case Kind::sig:
+      return false;
+  }
+  return false;
 }
 
 std::string_view to_string(Kind kind) { return kind == Kind::sd ? "sd" : "sig"; }
@@ -71,11 +75,7 @@ Path transformed(const Path& path, const KernelSpec& spec) {
   if (spec.scale == 1 && !spec.add_time && !spec.lead_lag) {
     return path;
   }
-  return Path(transformed_over(path, spec, 1));
-}
-
-Matrix<Rational> transformed_in_units(const Path& path, const KernelSpec& spec) {
-  return transformed_over(path, spec, length_unit(spec));
+  return Path(transformed_points(path, spec, Merging::none, 1));
 }
 
 }  // namespace freesig

@@ -37,6 +37,9 @@ struct KernelSpec {
 /// Throws LimitError if an accelerator is asked for, since nothing falls back quietly.
 void require_cpu(const Accelerator* accelerator, std::string_view what);
 
+/// Whether K(x, x) is 1 for every path, so that no kernel is larger.
+[[nodiscard]] bool is_normalized(Kind kind);
+
 [[nodiscard]] std::string_view to_string(Kind kind);
 [[nodiscard]] std::string_view to_string(Method method);
 [[nodiscard]] Kind parse_kind(std::string_view name);

@@ -1,12 +1,11 @@
 #include "freesig/numerics/steps.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/geometry/twofold.hpp"
 #include "freesig/numerics/transforms.hpp"
 
 namespace freesig {
@@ -17,29 +16,14 @@ constexpr double longest_step = 1e150;
 // Past this, two doubles no longer place an exact point to within the rounding of sigma.
 constexpr double farthest_exact_point = 0x1p52;
 
-/// A number as the unevaluated sum of two doubles.
-struct Twofold {
-  double high = 0;
-  double low = 0;
-
-  static Twofold nearest(const Rational& value) {
-    const double high = value.to_double();
-    return {high, std::isfinite(high) ? (value - Rational::from_double(high)).to_double() : 0};
-  }
-  [[nodiscard]] Twofold times(double factor) const {
-    const double product = high * factor;
-    return {product, std::fma(high, factor, -product) + low * factor};
-  }
-};
-
 /// The transformed path in units of sigma. Only RBF needs the points.
 struct RoundedPath {
   Matrix<double> increments;
   Matrix<Twofold> points;
 };
 
-RoundedPath round_exact_path(const Path& path, const KernelSpec& spec) {
-  const Matrix<Rational> exact = transformed_in_units(path, spec);
+RoundedPath round_exact_path(const Path& path, const KernelSpec& spec, Merging merging) {
+  const Matrix<Rational> exact = transformed_points(path, spec, merging, length_unit(spec));
   RoundedPath result{Matrix<double>(exact.rows() - 1, exact.columns()),
                      Matrix<Twofold>(spec.rbf_sigma ? exact.rows() : 0, exact.columns())};
   for (std::size_t c = 0; c < exact.columns(); ++c) {
@@ -59,23 +43,22 @@ RoundedPath round_exact_path(const Path& path, const KernelSpec& spec) {
 }
 
 /// The same without rational arithmetic on each point. It subtracts first and scales afterwards.
-RoundedPath round_double_path(const Path& path, const KernelSpec& spec, const Twofold& factor) {
+RoundedPath round_double_path(const Path& path, const KernelSpec& spec, Merging merging,
+                              const Twofold& factor) {
   const TransformLayout layout(path, spec);
-  const Matrix<double> raw = layout.spread(*path.double_points());
+  const Matrix<double> raw = double_corners(path, spec, merging);
   const Twofold tick =
       spec.add_time ? Twofold::nearest(layout.time_step() / length_unit(spec)) : Twofold{};
   RoundedPath result{Matrix<double>(raw.rows() - 1, raw.columns()),
                      Matrix<Twofold>(spec.rbf_sigma ? raw.rows() : 0, raw.columns())};
   for (std::size_t i = 0; i < raw.rows(); ++i) {
     for (std::size_t c = 0; c < raw.columns(); ++c) {
-      const bool is_time = c == layout.data_columns();
+      const Twofold& unit = c == layout.data_columns() ? tick : factor;
       if (i > 0) {
-        result.increments(i - 1, c) =
-            is_time ? tick.high : (raw(i, c) - raw(i - 1, c)) * factor.high;
+        result.increments(i - 1, c) = (raw(i, c) - raw(i - 1, c)) * unit.high;
       }
       if (spec.rbf_sigma) {
-        result.points(i, c) =
-            is_time ? tick.times(static_cast<double>(i)) : factor.times(raw(i, c));
+        result.points(i, c) = unit * Twofold{raw(i, c)};
         if (!(std::abs(result.points(i, c).high) <= longest_step)) {
           throw LimitError("a point lies more than 1e150 sigma from the origin; widen sigma");
         }
@@ -85,16 +68,16 @@ RoundedPath round_double_path(const Path& path, const KernelSpec& spec, const Tw
   return result;
 }
 
-RoundedPath round_path(const Path& path, const KernelSpec& spec) {
-  if (path.double_points() != nullptr) {
+RoundedPath round_path(const Path& path, const KernelSpec& spec, Merging merging) {
+  if (has_double_corners(path, spec)) {
     const bool unscaled = spec.scale == 1 && !spec.rbf_sigma;
     const Twofold factor =
         unscaled ? Twofold{1, 0} : Twofold::nearest(spec.scale / length_unit(spec));
     if (std::abs(factor.high) > 1e-100 && std::abs(factor.high) < 1e100) {
-      return round_double_path(path, spec, factor);
+      return round_double_path(path, spec, merging, factor);
     }
   }
-  return round_exact_path(path, spec);
+  return round_exact_path(path, spec, merging);
 }
 
 double euclidean_length(std::span<const double> step) {
@@ -118,38 +101,27 @@ std::size_t padded_width(std::size_t steps) {
 
 }  // namespace
 
-Steps::Steps(const Path& path, const KernelSpec& spec, ZeroSteps zeros) : linear_(!spec.rbf_sigma) {
-  const RoundedPath all = round_path(path, spec);
-  const std::size_t width = all.increments.columns();
-  std::vector<std::size_t> kept;
-  kept.reserve(all.increments.rows());
-  lengths_.reserve(all.increments.rows());
-  for (std::size_t i = 0; i < all.increments.rows(); ++i) {
-    const double length = euclidean_length(all.increments.row(i));
+Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : linear_(!spec.rbf_sigma) {
+  RoundedPath rounded = round_path(path, spec, merging);
+  increments_ = std::move(rounded.increments);
+  lengths_.reserve(increments_.rows());
+  for (std::size_t i = 0; i < increments_.rows(); ++i) {
+    const double length = euclidean_length(increments_.row(i));
     if (!(length <= longest_step)) {
-      throw LimitError(fmt::format(
-          "step {} is longer than 1e150, so its inner products overflow; scale the data down",
-          i + 1));
+      throw LimitError(
+          "a step is longer than 1e150, so its inner products overflow; scale the data down");
     }
-    if (length > 0 || zeros == ZeroSteps::keep) {
-      kept.push_back(i);
-      lengths_.push_back(linear_ ? length : lifted_length(length));
-    }
-  }
-  increments_ = Matrix<double>(size(), width);
-  for (std::size_t i = 0; i < size(); ++i) {
-    std::ranges::copy(all.increments.row(kept[i]), increments_.row(i).begin());
+    lengths_.push_back(linear_ ? length : lifted_length(length));
   }
   lay_out_by_channel();
   if (linear_) {
     return;
   }
-  kept.push_back(all.increments.rows());
-  points_high_ = points_low_ = Matrix<double>(width, padded_width(size()));
-  for (std::size_t c = 0; c < width; ++c) {
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-      points_high_(c, i) = all.points(kept[i], c).high;
-      points_low_(c, i) = all.points(kept[i], c).low;
+  points_high_ = points_low_ = Matrix<double>(channels(), padded_width(size()));
+  for (std::size_t c = 0; c < channels(); ++c) {
+    for (std::size_t i = 0; i <= size(); ++i) {
+      points_high_(c, i) = rounded.points(i, c).high;
+      points_low_(c, i) = rounded.points(i, c).low;
     }
   }
 }

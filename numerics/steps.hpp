@@ -8,19 +8,17 @@
 #include "freesig/core/matrix.hpp"
 #include "freesig/core/path.hpp"
 #include "freesig/core/rational.hpp"
+#include "freesig/numerics/geometry/corners.hpp"
 #include "freesig/numerics/spec.hpp"
 
 namespace freesig {
-
-/// A zero step leaves a kernel unchanged, but has a derivative.
-enum class ZeroSteps { drop, keep };
 
 /// A path after its transforms, in doubles, as the solvers see it. Inner products of steps are
 /// always finite: the constructor throws LimitError on a step too long for that.
 class Steps {
  public:
   Steps() = default;
-  explicit Steps(const Path& path, const KernelSpec& spec = {}, ZeroSteps zeros = ZeroSteps::drop);
+  explicit Steps(const Path& path, const KernelSpec& spec = {}, Merging merging = Merging::exact);
 
   [[nodiscard]] std::size_t size() const { return lengths_.size(); }
   [[nodiscard]] std::size_t channels() const { return increments_.columns(); }
@@ -63,12 +61,12 @@ void inner_products(const Steps& x, std::size_t row_begin, std::size_t row_end, 
 /// `out` has room for a row of y.points_high().
 void rbf_row(const Steps& x, std::size_t i, const Steps& y, double* out);
 
-/// A path after its transforms, exactly. Zero steps are dropped, and without RBF collinear
-/// neighbours are merged, which changes neither kernel.
+/// The same steps, exactly.
 class ExactSteps {
  public:
   ExactSteps() = default;
-  explicit ExactSteps(const Path& path, const KernelSpec& spec = {});
+  explicit ExactSteps(const Path& path, const KernelSpec& spec = {},
+                      Merging merging = Merging::exact);
 
   [[nodiscard]] std::size_t size() const { return increments_.rows(); }
   [[nodiscard]] std::size_t channels() const { return increments_.columns(); }
@@ -86,6 +84,11 @@ class ExactSteps {
 
 /// Enclosures of the steps' inner products, at the working precision.
 [[nodiscard]] Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y);
+
+/// The chain rule from those inner products to the steps, in the form of derivative.hpp. It rounds
+/// to doubles only at the end, and returns the largest error.
+double pull_back(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& by_products,
+                 Matrix<double>& by_x, Matrix<double>& by_y);
 
 /// Throws InputError under RBF, whose inner products are not rational.
 [[nodiscard]] Matrix<Rational> exact_inner_products(const ExactSteps& x, const ExactSteps& y);

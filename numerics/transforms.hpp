@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "freesig/core/matrix.hpp"
+#include "freesig/numerics/geometry/corners.hpp"
 #include "freesig/numerics/spec.hpp"
 
 namespace freesig {
@@ -22,13 +23,16 @@ class TransformLayout {
   [[nodiscard]] std::size_t columns() const { return data_columns() + (add_time_ ? 1 : 0); }
   [[nodiscard]] Rational time_step() const { return rows() > 1 ? Rational(1, rows() - 1) : 0; }
 
-  /// Copies the input points to their places, and leaves the time channel zero.
+  /// Copies the input points to their places. The time channel counts the rows.
   template <class T>
   [[nodiscard]] Matrix<T> spread(const Matrix<T>& points) const {
     Matrix<T> result(rows(), columns());
     visit([&](auto row, auto column, auto point, auto channel) {
       result(row, column) = points(point, channel);
     });
+    for (std::size_t row = 0; add_time_ && row < rows(); ++row) {
+      result(row, data_columns()) = static_cast<T>(row);
+    }
     return result;
   }
 
@@ -63,7 +67,8 @@ class TransformLayout {
 /// The length in which steps are measured: sigma under RBF, otherwise 1.
 [[nodiscard]] Rational length_unit(const KernelSpec& spec);
 
-/// The transformed points, in units of `length_unit`.
-[[nodiscard]] Matrix<Rational> transformed_in_units(const Path& path, const KernelSpec& spec);
+/// The transformed points, in that unit of length.
+[[nodiscard]] Matrix<Rational> transformed_points(const Path& path, const KernelSpec& spec,
+                                                  Merging merging, const Rational& unit);
 
 }  // namespace freesig

@@ -38,11 +38,14 @@ class GramCommand final : public Command {
       io::write_matrix(*errors_, errors(entries));
     }
     const double error = largest_error(entries);
-    console.result(Json::object({{"shape", Json::array({entries.rows(), entries.columns()})},
-                                 {"error", error},
-                                 {"output", output_}}),
-                   fmt::format("wrote {} x {} to {}; the largest estimated error is {:.1e}",
-                               entries.rows(), entries.columns(), printable(output_), error));
+    console.result(
+        Json::object({{"shape", Json::array({entries.rows(), entries.columns()})},
+                      {"error", error},
+                      {"output", output_},
+                      {"routes", Json::array(routes_of(entries),
+                                             [](const std::string& name) { return name; })}}),
+        fmt::format("wrote {} x {} to {}; the largest estimated error is {:.1e}", entries.rows(),
+                    entries.columns(), printable(output_), 1.05 * error));
     return Outcome::done;
   }
 

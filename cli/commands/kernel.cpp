@@ -86,7 +86,8 @@ class KernelCommand : public Command {
                       {"error", estimate.error()},
                       {"certified", false},
                       {"truncation", estimate.truncation},
-                      {"rounding", estimate.rounding}}),
+                      {"rounding", estimate.rounding},
+                      {"route", estimate.route}}),
         fmt::format("{} +/- {:.1e} (estimate)", estimate.value, 1.05 * estimate.error()));
   }
 

@@ -52,13 +52,14 @@ class MmdCommand final : public Command {
   void print_mmd(const Estimate& statistic, std::optional<double> p_value, Console& console) const {
     const char* estimator = biased_ ? "biased" : "unbiased";
     std::string text = fmt::format("MMD^2 = {} +/- {:.1e} ({}; the error is numerical only)\n",
-                                   statistic.value, statistic.error(), estimator);
+                                   statistic.value, 1.05 * statistic.error(), estimator);
     if (p_value) {
       text += fmt::format("p = {:.4g} ({} permutations, seed {})", *p_value, permutations_.count,
                           permutations_.seed);
     }
     console.result(Json::object({{"mmd2", statistic.value},
                                  {"error", statistic.error()},
+                                 {"route", statistic.route},
                                  {"estimator", estimator},
                                  {"p_value", p_value ? Json(*p_value) : Json(nullptr)},
                                  {"permutations", permutations_.count},
@@ -69,7 +70,7 @@ class MmdCommand final : public Command {
   static void print_scores(const std::vector<Estimate>& scores, Console& console) {
     std::string text;
     for (const Estimate& score : scores) {
-      text += fmt::format("{} +/- {:.1e}\n", score.value, score.error());
+      text += fmt::format("{} +/- {:.1e}\n", score.value, 1.05 * score.error());
     }
     console.result(
         Json::object(

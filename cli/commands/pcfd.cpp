@@ -2,7 +2,7 @@
 
 #include "freesig/cli/command.hpp"
 #include "freesig/cli/sampling_options.hpp"
-#include "freesig/numerics/dispatch.hpp"
+#include "freesig/numerics/api/sample.hpp"
 
 namespace freesig::cli {
 namespace {
@@ -22,9 +22,9 @@ class PcfdCommand : public Command {
     const std::vector<Path> xs = input_.read_collection(xs_, console).paths;
     const std::vector<Path> ys = input_.read_collection(ys_, console).paths;
     require_same_channels(xs.front(), xs_, ys.front(), ys_);
-    const SampleMean squared = squared_pcf_distance(dispatch::prepare(xs, xs_, options_.spec()),
-                                                    dispatch::prepare(ys, ys_, options_.spec()),
-                                                    sampling, console.control());
+    const SampleMean squared =
+        squared_pcf_distance(Sample(xs, xs_, options_.spec()).steps,
+                             Sample(ys, ys_, options_.spec()).steps, sampling, console.control());
     const auto n = static_cast<double>(sampling.ensemble.dimension);
     console.result(
         with_settings({{"pcfd2", squared.mean},

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "freesig/numerics/dispatch.hpp"
 #include "freesig/numerics/fock/feature_algebra.hpp"
 #include "freesig/numerics/fock/plan.hpp"
 
@@ -38,7 +37,7 @@ class SideAdjoint {
       for (std::size_t j = 0; j < other.size(); ++j) masses[k] += std::abs(weight(first + k, j));
     }
     std::vector<Feature> partners(count);
-    const Control waiting = dispatch::stage(control, 0, 0);
+    const Control waiting = control.stage(0, 0);
     for (std::size_t j = 0; j < other.size(); j += plan_.block_size) {
       other.hold(j, waiting);
       Matrix<double> shares(count, other.held_.size());
@@ -94,8 +93,8 @@ GramDerivative differentiate(const WeightedGram& gram, const Plan& plan, const C
   SideAdjoint columns(gram, plan, false);
   const Control limited{std::min(worker_count(control), plan.embedding_threads), control.progress};
   constexpr double first_features = 0.3;
-  rows.hold(0, dispatch::stage(limited, 0, first_features / 2));
-  columns.hold(0, dispatch::stage(limited, first_features / 2, first_features));
+  rows.hold(0, limited.stage(0, first_features / 2));
+  columns.hold(0, limited.stage(first_features / 2, first_features));
 
   const double each = (1 - first_features) / static_cast<double>(rows.size() + columns.size());
   double done = first_features;
@@ -105,7 +104,7 @@ GramDerivative differentiate(const WeightedGram& gram, const Plan& plan, const C
       const std::size_t count = std::min(plan.partner_block_size, side->size() - first);
       const double from =
           std::exchange(done, std::min(1.0, done + each * static_cast<double>(count)));
-      side->solve(first, count, *other, result, dispatch::stage(limited, from, done));
+      side->solve(first, count, *other, result, limited.stage(from, done));
     }
   }
   return result;

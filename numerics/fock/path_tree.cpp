@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include "freesig/numerics/geometry/extent.hpp"
 
 namespace freesig::fock {
 namespace {
@@ -234,7 +235,9 @@ double PathTree::least_importance() const {
 
 double PathTree::rounding() const {
   const double length = std::accumulate(lengths_.begin(), lengths_.end(), 0.0);
-  const double operations = static_cast<double>(lengths_.size()) + 4 * length + 4;
+  const double segments =
+      std::min(static_cast<double>(lengths_.size()), 64 * repetition(lengths_).steps);
+  const double operations = segments + 4 * length + 4;
   return 2 * operations * std::numeric_limits<double>::epsilon();
 }
 

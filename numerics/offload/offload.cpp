@@ -4,32 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "freesig/numerics/dispatch.hpp"
 #include "freesig/numerics/sd/planned_path.hpp"
 #include "freesig/numerics/sig/peaks.hpp"
 
 namespace freesig::offload {
 namespace {
-
-/// The entries to solve, by rows. A symmetric matrix needs only its upper triangle.
-std::vector<device::PairIndex> needed_entries(std::size_t rows, std::size_t columns,
-                                              bool symmetric) {
-  std::vector<device::PairIndex> entries;
-  for (std::size_t i = 0; i < rows; ++i) {
-    for (std::size_t j = symmetric ? i : 0; j < columns; ++j) {
-      entries.push_back({i, j});
-    }
-  }
-  return entries;
-}
-
-void put_entry(Matrix<Estimate>& matrix, device::PairIndex entry, bool symmetric,
-               const Estimate& estimate) {
-  matrix(entry.first, entry.second) = estimate;
-  if (symmetric) {
-    matrix(entry.second, entry.first) = estimate;
-  }
-}
 
 device::Coefficients flattened(const std::vector<double>& values) {
   device::Coefficients result{{}, values.size()};
@@ -102,12 +81,13 @@ void append_pair(device::SchemeJob& job, const Steps& x, const Steps& y, int ref
   }
 }
 
-Matrix<Estimate> sd_gram(Accelerator& accelerator, std::span<const Steps> xs,
-                         std::span<const Steps> ys, double tolerance, const Control& control) {
-  const bool symmetric = ys.empty();
-  const std::span<const Steps> columns = symmetric ? xs : ys;
+Matrix<Estimate> sd_gram(Accelerator& accelerator, const PairSet& pairs, double tolerance,
+                         const Control& control) {
+  const std::span<const Steps> xs = pairs.xs;
+  const std::span<const Steps> columns = pairs.ys;
+  const std::span<const Steps> ys = columns.first(pairs.is_symmetric() ? 0 : columns.size());
   std::vector<sd::PlannedPath> plans(xs.size() + ys.size());
-  parallel_for(plans.size(), dispatch::stage(control, 0, 0), [&](std::size_t k, unsigned) {
+  parallel_for(plans.size(), control.stage(0, 0), [&](std::size_t k, unsigned) {
     plans[k] = sd::PlannedPath(k < xs.size() ? xs[k] : ys[k - xs.size()], tolerance);
   });
   const std::span<const sd::PlannedPath> column_plans = std::span(plans).last(columns.size());
@@ -119,24 +99,22 @@ Matrix<Estimate> sd_gram(Accelerator& accelerator, std::span<const Steps> xs,
   for (std::size_t j = 0; j < columns.size(); ++j) {
     append_chain(job, columns[j], column_plans[j].chain.reversed());
   }
-  const auto entries = needed_entries(xs.size(), columns.size(), symmetric);
-  for (const auto [i, j] : entries) {
-    job.pairs.push_back({i, xs.size() + j});
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    job.pairs.push_back({pairs[k].row, xs.size() + pairs[k].column});
   }
   const std::vector<double> values = accelerator.run(std::move(job), control.progress);
-  Matrix<Estimate> matrix(xs.size(), columns.size());
-  for (std::size_t k = 0; k < entries.size(); ++k) {
-    put_entry(matrix, entries[k], symmetric,
-              sd::with_error(values[k], plans[entries[k].first], column_plans[entries[k].second]));
+  Matrix<Estimate> table = pairs.table<Estimate>();
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    const Pair pair = pairs[k];
+    pairs.put(table, pair, sd::with_error(values[k], plans[pair.row], column_plans[pair.column]));
   }
-  return matrix;
+  return table;
 }
 
-void fill_signature_gram(Accelerator& accelerator, const sig::Plan& plan, const Control& control,
-                         Matrix<Estimate>& matrix) {
+void fill_signature_gram(const Problem& problem, const sig::Plan& plan, const Schedule& entries,
+                         const Control& control, Matrix<Estimate>& table) {
   constexpr std::size_t most_bins_in_a_job = std::size_t{1} << 24;
   const bool symmetric = plan.ys.empty();
-  const std::vector<sig::CutPath>& columns = symmetric ? plan.xs : plan.ys;
   device::Job any = device::SignatureJob{};
   auto& job = std::get<device::SignatureJob>(any);
   job.degree = plan.degree;
@@ -145,19 +123,16 @@ void fill_signature_gram(Accelerator& accelerator, const sig::Plan& plan, const 
       append_both_ways(job, path);
     }
   }
-  const auto entries = needed_entries(plan.xs.size(), columns.size(), symmetric);
-  const auto pair_of = [&](std::size_t k) {
-    return sig::PathPair{&plan.xs[entries[k].first], &columns[entries[k].second]};
-  };
+  const auto pair_of = [&](std::size_t k) { return plan.pair(entries[k]); };
 
   for (std::size_t begin = 0, end = 0; begin < entries.size(); begin = end) {
-    // The pairs that are not mild are also run backwards, after all the forward ones.
+    // The pairs that are not small are also run backwards, after all the forward ones.
     std::vector<device::SignaturePair> backwards;
     job.pairs.clear();
     for (std::size_t held = 0; end < entries.size() && held < most_bins_in_a_job; ++end) {
-      const std::size_t bins = sig::is_mild(pair_of(end)) ? 1 : sig::bin_count(pair_of(end));
-      const std::size_t x = 2 * entries[end].first;
-      const std::size_t y = 2 * (entries[end].second + (symmetric ? 0 : plan.xs.size()));
+      const std::size_t bins = sig::is_small(pair_of(end)) ? 1 : sig::bin_count(pair_of(end));
+      const std::size_t x = 2 * entries[end].row;
+      const std::size_t y = 2 * (entries[end].column + (symmetric ? 0 : plan.xs.size()));
       job.pairs.push_back({{x, y}, bins});
       if (bins > 1) {
         backwards.push_back({{x + 1, y + 1}, bins});
@@ -166,9 +141,9 @@ void fill_signature_gram(Accelerator& accelerator, const sig::Plan& plan, const 
     }
     job.pairs.insert(job.pairs.end(), backwards.begin(), backwards.end());
     const auto total = static_cast<double>(entries.size());
-    const Control part = dispatch::stage(control, static_cast<double>(begin) / total,
-                                         static_cast<double>(end) / total);
-    const std::vector<double> values = accelerator.run(any, part.progress);
+    const Control part =
+        control.stage(static_cast<double>(begin) / total, static_cast<double>(end) / total);
+    const std::vector<double> values = problem.spec->accelerator->run(any, part.progress);
 
     const double* prefixes = values.data() + job.pairs.size();
     const double* suffixes = prefixes;
@@ -179,13 +154,10 @@ void fill_signature_gram(Accelerator& accelerator, const sig::Plan& plan, const 
       const std::size_t bins = job.pairs[k - begin].bins;
       const double value = values[k - begin];
       const Matrix<double> peaks = take_grid(prefixes, bins);
-      put_entry(
-          matrix, entries[k], symmetric,
-          bins == 1
-              ? sig::mild_estimate(pair_of(k), plan.degree, value, std::max(peaks(0, 0), value))
-              : sig::amplified_estimate(pair_of(k), plan.degree, value,
-                                        sig::amplification(peaks, take_grid(suffixes, bins))));
-      dispatch::require_finite(matrix(entries[k].first, entries[k].second));
+      const sig::Gain gain = bins == 1
+                                 ? sig::predicted_gain(pair_of(k), std::max(peaks(0, 0), value))
+                                 : sig::measured_gain(pair_of(k), peaks, take_grid(suffixes, bins));
+      problem.pairs.put(table, entries[k], sig::estimate(pair_of(k), plan.degree, value, gain));
     }
   }
 }

@@ -10,7 +10,7 @@
 #include "freesig/numerics/accelerator.hpp"
 #include "freesig/numerics/estimate.hpp"
 #include "freesig/numerics/random/monte_carlo.hpp"
-#include "freesig/numerics/sig/plan.hpp"
+#include "freesig/numerics/sig/errors.hpp"
 #include "freesig/numerics/steps.hpp"
 
 // Turns requests into an accelerator's jobs, and its answers into results with their errors.
@@ -22,13 +22,12 @@ std::size_t append(device::Geometry& geometry, const Steps& path);
 /// The steps of x, then those of y backwards, each cut into 2^refinement parts.
 void append_pair(device::SchemeJob& job, const Steps& x, const Steps& y, int refinement);
 
-/// With no ys, the symmetric matrix of xs.
-[[nodiscard]] Matrix<Estimate> sd_gram(Accelerator& accelerator, std::span<const Steps> xs,
-                                       std::span<const Steps> ys, double tolerance,
-                                       const Control& control);
+[[nodiscard]] Matrix<Estimate> sd_gram(Accelerator& accelerator, const PairSet& pairs,
+                                       double tolerance, const Control& control);
 
-void fill_signature_gram(Accelerator& accelerator, const sig::Plan& plan, const Control& control,
-                         Matrix<Estimate>& matrix);
+/// A sig::Fill.
+void fill_signature_gram(const Problem& problem, const sig::Plan& plan, const Schedule& entries,
+                         const Control& control, Matrix<Estimate>& table);
 
 struct Draws {
   /// (1/N) tr(Z_y^* Z_x) for each.

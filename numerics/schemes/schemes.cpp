@@ -34,8 +34,8 @@ void require_scheme_paths(const Path& x, const Path& y, const KernelSpec& spec) 
 
 SchemeInput<double> double_input(const Path& x, const Path& y, const KernelSpec& spec) {
   require_scheme_paths(x, y, spec);
-  Steps first(x, spec, ZeroSteps::keep);
-  Steps second = Steps(y, spec, ZeroSteps::keep).reversed();
+  Steps first(x, spec, Merging::none);
+  Steps second = Steps(y, spec, Merging::none).reversed();
   const std::size_t steps = first.size() + second.size();
   return {steps, [first = std::move(first), second = std::move(second)](
                      std::size_t begin, std::size_t end, double* out, std::size_t stride) {
@@ -157,8 +157,8 @@ std::vector<double> run_on_accelerator(Scheme scheme, std::span<const Path> xs,
   for (std::size_t k = 0; k < xs.size(); ++k) {
     require_scheme_paths(xs[k], ys[k], spec);
     require_same_channels(xs.front(), xs[k]);
-    const Steps x(xs[k], spec, ZeroSteps::keep);
-    const Steps y(ys[k], spec, ZeroSteps::keep);
+    const Steps x(xs[k], spec, Merging::none);
+    const Steps y(ys[k], spec, Merging::none);
     checked_nodes<double>(scheme, x.size() + y.size(), refinement, with_table);
     offload::append_pair(job, x, y, refinement);
   }

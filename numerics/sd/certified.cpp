@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <vector>
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 #include "freesig/numerics/sd/allocation.hpp"
 #include "freesig/numerics/sd/plan.hpp"
 #include "freesig/numerics/sd/recurrence.hpp"
@@ -70,6 +72,26 @@ std::optional<Ball> try_enclose(const ExactSteps& x, const ExactSteps& y, long t
 }
 
 }  // namespace
+
+double enclosure_seconds(const PairSet& pairs, long accuracy_bits) {
+  const auto bits = static_cast<double>(accuracy_bits);
+  double states = 0;
+  double precision = bits;
+  for (const std::span<const Steps> paths : {pairs.xs, pairs.ys}) {
+    const auto length = [](const Steps& path) {
+      return std::reduce(path.lengths().begin(), path.lengths().end());
+    };
+    const Steps& longest = *std::ranges::max_element(paths, {}, length);
+    std::vector<double> log_lengths;
+    for (const double step : longest.lengths()) {
+      log_lengths.push_back(std::log(std::max(step, 1e-300)));
+    }
+    states += total_states(allocate(log_lengths, -0.7 * (bits + 1), StateKinds::any));
+    precision += 1.2 * length(longest);
+  }
+  return static_cast<double>(pairs.size()) * triangle_work(states) *
+         tuning::ball_seconds(precision) / 2;
+}
 
 Ball enclose(const ExactSteps& x, const ExactSteps& y, long accuracy_bits, const Control& control) {
   require_table_memory(static_cast<double>(x.size() + y.size()), ball_bytes(accuracy_bits));

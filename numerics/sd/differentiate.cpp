@@ -2,7 +2,6 @@
 #include <utility>
 #include <vector>
 
-#include "freesig/numerics/dispatch.hpp"
 #include "freesig/numerics/divide_up.hpp"
 #include "freesig/numerics/sd/cost.hpp"
 #include "freesig/numerics/sd/group_adjoint.hpp"
@@ -125,7 +124,7 @@ class GramAdjoint {
     };
     for (begin_ = 0; begin_ < count; begin_ = end_) {
       end_ = block_end();
-      solve_block(dispatch::stage(control, fraction(begin_), fraction(end_)));
+      solve_block(control.stage(fraction(begin_), fraction(end_)));
     }
   }
 
@@ -158,7 +157,7 @@ class GramAdjoint {
     groups_.resize(group_count);
     workers_.resize(worker_count(control));
     const double own_work = work_ / 8;
-    run_jobs(group_count, own_work, dispatch::stage(control, 0, 0),
+    run_jobs(group_count, own_work, control.stage(0, 0),
              [&](std::size_t g, unsigned /*worker*/, const Control& inner) {
                groups_[g].start(layout_.columns(), first_rank(g), first_rank(g + 1), Role::column,
                                 inner);
@@ -174,7 +173,7 @@ class GramAdjoint {
       add_weighted(result_.sum, 1, sum);
     }
 
-    run_jobs(group_count, own_work, dispatch::stage(control, 1, 1),
+    run_jobs(group_count, own_work, control.stage(1, 1),
              [&](std::size_t g, unsigned /*worker*/, const Control& inner) {
                finish(groups_[g], Role::column, inner);
              });

@@ -1,9 +1,12 @@
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 #include "freesig/numerics/sd/lanes_gram.hpp"
 #include "freesig/numerics/sd/planned_path.hpp"
 #include "freesig/numerics/sd/recurrence.hpp"
@@ -195,15 +198,35 @@ Matrix<Estimate> gram(std::span<const Steps> xs, double tolerance, const Control
   return GramSolver(xs, xs, tolerance, true).solve(control);
 }
 
-double predicted_seconds(std::span<const Steps> xs, std::span<const Steps> ys, double tolerance) {
-  constexpr double multiply_adds_a_second = 4e10;
-  const GramSolver solver(xs, ys, tolerance, false);
+Offer price(const Problem& problem) {
+  if (problem.spec->kind != Kind::sd) {
+    return {};
+  }
+  const auto [xs, ys, shape] = problem.pairs;
+  const GramSolver solver(xs, ys, problem.accuracy.tolerance, problem.pairs.is_symmetric());
   try {
     require_table_memory(solver.largest_states(), sizeof(double));
-  } catch (const LimitError&) {
-    return std::numeric_limits<double>::infinity();
+  } catch (const LimitError& error) {
+    return Offer::refused(error.what());
   }
-  return solver.work() / multiply_adds_a_second;
+  const bool descends = problem.output == Output::derivative;
+  const auto most_worn = [&](std::span<const Steps> paths) {
+    Wear most;
+    for (const Steps& path : paths) {
+      most = std::ranges::max(most, Wear(path, descends ? Units::plain : Units::varied), {},
+                              [](const Wear& w) { return rounding(w, w); });
+    }
+    return most;
+  };
+  if (const double error =
+          (descends ? rounding_slope_gain : 1) * rounding(most_worn(xs), most_worn(ys));
+      error > 0.44 * problem.accuracy.limit) {
+    return Offer::refused(fmt::format(
+        "these paths repeat their steps so often that doubles could be off by {:.1e}, and higher "
+        "precision would take many hours; scale them down, or raise the tolerance to {:.0e}",
+        error, std::pow(10.0, std::ceil(std::log10(10 * error)))));
+  }
+  return {solver.work() * tuning::diagram_seconds};
 }
 
 }  // namespace freesig::sd

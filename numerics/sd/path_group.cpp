@@ -30,7 +30,7 @@ RankedPaths::RankedPaths(std::span<const Steps> paths, std::vector<std::size_t> 
                          double tolerance)
     : steps(paths), plans(paths.size()), by_rank(std::move(chosen)) {
   for (const std::size_t k : by_rank) {
-    plans[k] = PlannedPath(paths[k], tolerance);
+    plans[k] = PlannedPath(paths[k], tolerance, Units::plain);
   }
   std::ranges::stable_sort(by_rank, {}, [&](std::size_t k) {
     return std::pair(plans[k].chain.size(), plans[k].states());

@@ -9,7 +9,7 @@
 #include "freesig/core/rational.hpp"
 #include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/estimate.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/problem/route.hpp"
 
 /// The Schwinger-Dyson kernel by the diagram recurrence; see docs/methods-sd.md.
 namespace freesig::sd {
@@ -23,9 +23,11 @@ namespace freesig::sd {
 [[nodiscard]] Matrix<Estimate> gram(std::span<const Steps> xs, double tolerance,
                                     const Control& control = {});
 
-/// A rough time for `gram` on one core, to compare methods by. Infinite if it would be refused.
-[[nodiscard]] double predicted_seconds(std::span<const Steps> xs, std::span<const Steps> ys,
-                                       double tolerance);
+/// The time of the values in doubles, or why they are out of reach; the offer has no way to solve
+/// yet.
+[[nodiscard]] Offer price(const Problem& problem);
+/// The predicted time of `enclose` on all the pairs.
+[[nodiscard]] double enclosure_seconds(const PairSet& pairs, long accuracy_bits);
 
 /// Leaves out the diagonal of a symmetric matrix, which is constant.
 [[nodiscard]] GramDerivative differentiate(const WeightedGram& gram, double tolerance,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "freesig/numerics/divide_up.hpp"
+#include "freesig/numerics/problem/route.hpp"
 #include "freesig/numerics/sd/buffer.hpp"
 #include "freesig/numerics/sig/peaks.hpp"
 #include "freesig/numerics/sig/plan.hpp"
@@ -30,12 +31,6 @@ using LaneJobs = std::array<LaneJob, lane_count>;
 /// Whether inner products are formed tile by tile from the increments. If not, each band asks
 /// inner_products for its rows.
 inline bool is_packed(const Steps& steps) { return steps.is_linear() && steps.channels() <= 48; }
-
-struct PairDerivative {
-  Estimate kernel;
-  Matrix<double> x;
-  Matrix<double> y;
-};
 
 /// Where a pair's derivatives add up: by the increments of its pieces if it is packed, and
 /// otherwise by the inner products of its steps, which it then holds for all the sweeps.

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "freesig/numerics/dispatch.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 #include "freesig/numerics/sig/schedule.hpp"
 #include "freesig/numerics/sig/solver.hpp"
 #include "freesig/numerics/sig/sweep.hpp"
@@ -30,84 +30,80 @@ PairDerivative differentiate_cut(const PathPair& pair, std::size_t degree, const
   return result;
 }
 
-double pair_excess(const PairDerivative& found, double tolerance) {
-  return excess(found.kernel, tolerance, std::abs(found.kernel.value));
+/// Fills in the error of the derivatives. Returns how many times too large the truncation is.
+double judge(const Problem& problem, Pair pair, const PathPair& paths, std::size_t degree,
+             PairDerivative& found) {
+  const Estimate slope = slope_estimate(paths, degree, found.kernel);
+  found.error = slope.error();
+  const double of_kernel = excess(problem, pair, found.kernel);
+  const double room = problem.accuracy.limit * problem.scale(pair, found.kernel) - slope.rounding;
+  if (accepts(problem, pair, found)) {
+    return of_kernel;
+  }
+  return room > 0 ? std::max(of_kernel, slope.truncation / room) : 0;
 }
 
-/// With a plan for this pair alone.
-PairDerivative differentiate_pair(const Steps& x, const Steps& y, double tolerance,
-                                  const Control& control) {
-  PairDerivative result;
-  refine({&x, 1}, {&y, 1}, tolerance, [&](const Plan& plan) {
-    result = differentiate_cut(only_pair(plan), plan.degree, control);
-    return pair_excess(result, tolerance);
-  });
-  return result;
+/// Solves a pair again, with plans for it alone, while it is cut too coarsely.
+void refine(const Problem& problem, Pair pair, const Plan& shared, PairDerivative& found,
+            const Control& control) {
+  double ratio = judge(problem, pair, shared.pair(pair), shared.degree, found);
+  double tightening = 1;
+  for (int round = 0; ratio > 1 && round < most_refinements; ++round) {
+    const Planner planner(
+        {problem.pairs.xs.subspan(pair.row, 1), problem.pairs.ys.subspan(pair.column, 1)},
+        slope_tolerance(problem));
+    tightening = tightened(tightening, ratio);
+    const Choice choice = planner.choose(tightening, degrees);
+    if (!(choice.work * tuning::sweep_seconds <= tuning::most_sweep_seconds)) {
+      return;
+    }
+    const Plan plan = planner.cut(choice);
+    found = differentiate_cut(plan.pair({}), plan.degree, control);
+    ratio = judge(problem, pair, plan.pair({}), plan.degree, found);
+  }
 }
 
 /// Solves the pairs on one plan, and adds them up in an order that no thread count changes.
 class GramAdjoint {
  public:
-  GramAdjoint(const WeightedGram& gram, double tolerance)
-      : gram_(gram),
-        tolerance_(tolerance),
-        plan_(make_plan(gram.xs, gram.columns(), tolerance)),
-        entries_(plan_, gram.is_symmetric()),
-        result_(gram) {}
+  GramAdjoint(const Problem& problem, const Plan& plan)
+      : problem_(problem), plan_(plan), result_{.derivative = problem.blank_derivative()} {}
 
-  GramDerivative solve(const Control& control) && {
-    std::vector<PathPair> singles;
-    std::vector<PathPair> batched;
+  Solution solve(const Control& control) && {
+    std::vector<Pair> singles;
+    std::vector<Pair> batched;
     double batched_cells = 0;
     double all_cells = 1;
-    for (const PathPair& pair : weighted_pairs()) {
-      const double cells = cell_count(pair);
-      const bool fits = cells > 0 && cells <= most_batched_cells;
-      (fits ? batched : singles).push_back(pair);
-      batched_cells += fits ? cells : 0;
-      all_cells += cells;
+    const Schedule schedule(problem_.pairs);
+    for (std::size_t k = 0; k < schedule.size(); ++k) {
+      if (const Pair pair = schedule[k]; problem_.weight(pair) != 0) {
+        const double cells = cell_count(plan_.pair(pair));
+        const bool fits = cells > 0 && cells <= most_batched_cells;
+        (fits ? batched : singles).push_back(pair);
+        batched_cells += fits ? cells : 0;
+        all_cells += cells;
+      }
     }
+    double done = 0;
     if (batched.size() < fewest_batched_pairs) {
       singles.insert(singles.end(), batched.begin(), batched.end());
-      batched.clear();
-      batched_cells = 0;
+    } else {
+      done = batched_cells / all_cells;
+      add_batched(batched, control.stage(0, done));
     }
-    double done = batched_cells / all_cells;
-    add_batched(batched, dispatch::stage(control, 0, done));
-    for (const PathPair& pair : singles) {
-      const double from = std::exchange(done, done + cell_count(pair) / all_cells);
-      add(pair, differentiate_pair(*pair.x->steps, *pair.y->steps, tolerance_,
-                                   dispatch::stage(control, from, done)));
+    for (const Pair pair : singles) {
+      const double from = std::exchange(done, done + cell_count(plan_.pair(pair)) / all_cells);
+      const Control part = control.stage(from, done);
+      PairDerivative found = differentiate_cut(plan_.pair(pair), plan_.degree, part);
+      refine(problem_, pair, plan_, found, part);
+      add(result_, problem_, pair, found);
     }
     return std::move(result_);
   }
 
  private:
-  [[nodiscard]] std::vector<PathPair> weighted_pairs() const {
-    std::vector<PathPair> pairs;
-    for (std::size_t k = 0; k < entries_.size(); ++k) {
-      if (const PathPair pair = entries_[k]; weight(pair) != 0) {
-        pairs.push_back(pair);
-      }
-    }
-    return pairs;
-  }
-
-  [[nodiscard]] double weight(const PathPair& pair) const {
-    const auto [i, j] = entries_.place(pair);
-    return gram_.folded_weight(i, j);
-  }
-
-  void add(const PathPair& pair, const PairDerivative& found) {
-    const auto [i, j] = entries_.place(pair);
-    const double factor = weight(pair);
-    add_weighted(result_.sum, factor, found.kernel);
-    add_weighted(result_.xs[i], factor, found.x);
-    add_weighted(result_.column(j), factor, found.y);
-  }
-
   /// Where each turn starts among the pairs, and then their end.
-  static std::vector<std::size_t> turns_of(std::span<const PathPair> pairs) {
+  [[nodiscard]] std::vector<std::size_t> turns_of(std::span<const Pair> pairs) const {
     std::vector<std::size_t> starts;
     double cells = fewest_cells_in_a_turn;
     for (std::size_t k = 0; k < pairs.size(); ++k) {
@@ -116,21 +112,24 @@ class GramAdjoint {
         cells = 0;
       }
       // Results count too, so that those of a turn stay in the cache.
-      const auto [x, y] = pairs[k];
-      cells += cell_count(pairs[k]) +
+      const auto [x, y] = plan_.pair(pairs[k]);
+      cells += cell_count({x, y}) +
                static_cast<double>(8 * (x->size() + y->size()) * x->steps->channels());
     }
     starts.push_back(pairs.size());
     return starts;
   }
 
-  void solve_batch(BatchSweep& sweep, std::span<const PathPair> pairs,
+  void solve_batch(BatchSweep& sweep, std::span<const Pair> chosen,
                    std::vector<PairDerivative>& found) const {
+    std::array<PathPair, lane_count> paths{};
+    const std::span<PathPair> pairs(paths.data(), chosen.size());
     std::size_t rows = 0;
     std::size_t columns = 0;
-    for (const PathPair& pair : pairs) {
-      rows = std::max(rows, pair.x->size());
-      columns = std::max(columns, pair.y->size());
+    for (std::size_t k = 0; k < chosen.size(); ++k) {
+      pairs[k] = plan_.pair(chosen[k]);
+      rows = std::max(rows, pairs[k].x->size());
+      columns = std::max(columns, pairs[k].y->size());
     }
     if (rows * columns <= most_cells_side_by_side) {
       sweep.differentiate(pairs, plan_.degree, found);
@@ -141,7 +140,7 @@ class GramAdjoint {
     }
   }
 
-  void add_batched(std::span<const PathPair> pairs, const Control& control) {
+  void add_batched(std::span<const Pair> pairs, const Control& control) {
     const std::vector<std::size_t> starts = turns_of(pairs);
     std::vector<std::unique_ptr<BatchSweep>> sweeps(worker_count(control));
     Wavefront turns(starts.size() - 1);
@@ -156,39 +155,26 @@ class GramAdjoint {
         solve_batch(*sweeps[worker], part.subspan(k, std::min(lane_count, part.size() - k)), found);
       }
       for (std::size_t k = 0; k < part.size(); ++k) {
-        if (pair_excess(found[k], tolerance_) > 1) {
-          found[k] = differentiate_pair(*part[k].x->steps, *part[k].y->steps, tolerance_, {1});
-        }
+        refine(problem_, part[k], plan_, found[k], {1});
       }
       if (turns.await(turn, 1)) {
         for (std::size_t k = 0; k < part.size(); ++k) {
-          add(part[k], found[k]);
+          add(result_, problem_, part[k], found[k]);
         }
         turns.publish(turn, 1);
       }
     });
   }
 
-  const WeightedGram& gram_;
-  double tolerance_;
-  Plan plan_;
-  Entries entries_;
-  GramDerivative result_;
+  const Problem& problem_;
+  const Plan& plan_;
+  Solution result_;
 };
 
 }  // namespace
 
-GramDerivative differentiate(const WeightedGram& gram, double tolerance, const Control& control) {
-  if (gram.weights.entries().size() > 1) {
-    return GramAdjoint(gram, tolerance).solve(control);
-  }
-  const PairDerivative found =
-      differentiate_pair(gram.xs[0], gram.columns()[0], tolerance, control);
-  GramDerivative result(gram);
-  add_weighted(result.sum, gram.weights(0, 0), found.kernel);
-  add_weighted(result.xs[0], gram.weights(0, 0), found.x);
-  add_weighted(result.column(0), gram.weights(0, 0), found.y);
-  return result;
+Solution differentiate(const Problem& problem, const Plan& plan, const Control& control) {
+  return GramAdjoint(problem, plan).solve(control);
 }
 
 }  // namespace freesig::sig

@@ -10,68 +10,42 @@
 #include "freesig/core/ring.hpp"
 #include "freesig/core/series.hpp"
 #include "freesig/numerics/common_denominator.hpp"
-#include "freesig/numerics/sig/cell.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
+#include "freesig/numerics/sig/cut_sweep.hpp"
 #include "freesig/numerics/sig/solver.hpp"
-#include "freesig/numerics/wavefront.hpp"
 
 namespace freesig::sig {
 namespace {
-
-using Degrees = std::vector<std::size_t>;
 
 // Products of single-word numbers in a few hours on one core.
 constexpr double most_exact_work = 1e12;
 constexpr long bound_precision = 53;
 
-struct ExactAlgebra {
-  template <Ring T>
+template <Field T>
+struct ExactCells {
   static void add_dot(T& sum, const T* a, std::ptrdiff_t stride_a, const T* b,
                       std::ptrdiff_t stride_b, std::size_t count) {
     freesig::add_dot(sum, a, stride_a, b, stride_b, count);
   }
-  template <Ring T>
   static void dot(T& sum, const T* a, std::ptrdiff_t stride_a, const T* b, std::ptrdiff_t stride_b,
                   std::size_t count) {
     sum = T(0);
-    freesig::add_dot(sum, a, stride_a, b, stride_b, count);
+    add_dot(sum, a, stride_a, b, stride_b, count);
   }
+  static void cross(const T& g, std::size_t p, std::size_t q, T* left, T* below,
+                    const T* inverse_factorial, const CellScratch<T>& scratch) {
+    cross_cell<ExactCells>(g, p, q, left, below, inverse_factorial, scratch);
+  }
+  static T uncross(const T& g, std::size_t p, std::size_t q, const T* left, const T* below,
+                   const T* inverse_factorial, const CellScratch<T>& scratch, T* right, T* up) {
+    return uncross_cell(g, p, q, left, below, inverse_factorial, scratch, right, up);
+  }
+  static T reciprocal(std::size_t k) { return T(1) / T(k); }
+  static double bytes() { return sizeof(T) + 16 + static_cast<double>(Precision::current()) / 8; }
 };
 
-/// The inner product of the two signatures with each step's exponential cut at its degree.
-template <Field T, class Product>
-T cut_kernel(const Product& product, const Degrees& rows, const Degrees& columns,
-             const Control& control) {
-  const std::size_t size = std::max(std::ranges::max(rows), std::ranges::max(columns)) + 1;
-  std::vector<T> inverse_factorial(size, T(1));
-  for (std::size_t k = 2; k < size; ++k) {
-    inverse_factorial[k] = inverse_factorial[k - 1] / T(k);
-  }
-  std::vector<std::vector<T>> below;
-  for (const std::size_t degree : columns) {
-    below.emplace_back(degree + 1, T(0));
-  }
-
-  T value(0);
-  Wavefront front(rows.size());
-  front.run(control, [&](std::size_t i, unsigned /*worker*/) {
-    Matrix<T> room(4, size);
-    const CellScratch<T> scratch{&room(0, 0), &room(1, 0), &room(2, 0), &room(3, 0)};
-    std::vector<T> left(size, T(0));
-    left[0] = T(1);
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      if (!front.await(i, j + 1)) {
-        return;
-      }
-      cross_cell<ExactAlgebra, T>(product(i, j), rows[i], columns[j], left.data(), below[j].data(),
-                                  inverse_factorial.data(), scratch);
-      front.publish(i, j + 1);
-    }
-    if (i + 1 == rows.size()) {
-      add_dot(value, left.data(), 1, inverse_factorial.data(), 1, rows[i] + 1);
-    }
-  });
-  return value;
-}
+template <class T>
+using ExactSweep = CutSweep<T, ExactCells<T>>;
 
 void require_feasible(double work) {
   if (!(work <= most_exact_work)) {
@@ -134,43 +108,170 @@ Degrees least_degrees(const std::vector<Ball>& sums, const Ball& allowance, Ball
   return degrees;
 }
 
-double state_count(const Degrees& degrees) {
-  return static_cast<double>(std::accumulate(degrees.begin(), degrees.end(), degrees.size()));
+/// Solves at rising accuracy until the kernel meets its goal. solve(sweep, truncation) gives the
+/// cut kernel. With `for_slopes`, the truncation covers each derivative by an inner product too.
+template <class Solve>
+Ball meet_goal(const ExactSteps& x, const ExactSteps& y, Goal goal, bool for_slopes,
+               const Solve& solve) {
+  const auto cells = static_cast<double>(x.size()) * static_cast<double>(y.size());
+  require_memory(cells * (sizeof(Ball) + static_cast<double>(goal.bits) / 8),
+                 "the table of inner products", "shorten the paths");
+  const Precision coarse(bound_precision);
+  Majorant bound = majorant(ball_inner_products(x, y));
+  if (for_slopes) {
+    // By Cauchy's estimate, a derivative is at most the bound on a circle of radius 1.
+    for (std::vector<Ball>* sums : {&bound.row_sums, &bound.column_sums}) {
+      std::ranges::for_each(*sums, [](Ball& sum) { sum += 1; });
+    }
+    bound.growth += 1;
+  }
+  const double growth_bits = bound.growth.upper_double() * std::numbers::log2e;
+  require_feasible(growth_bits * growth_bits);
+  const Ball amplification = exp(bound.growth);
+
+  // The kernel may lie far below its majorant. Where that would cost much, hope that it does not.
+  const long most_lost = std::max(0L, std::lround(growth_bits) - goal.floor);
+  const auto hoped = [&](long lost) { return 6 * lost <= most_lost ? lost : most_lost; };
+  for (long lost = hoped(64), spare = 16;;) {
+    const long level = goal.floor + most_lost - lost;
+    const Ball allowance =
+        ldexp(1 / (amplification * (x.size() + y.size())), level - goal.bits - 2).lower_abs();
+    Ball tails;
+    Degrees rows = least_degrees(bound.row_sums, allowance, tails);
+    Degrees columns = least_degrees(bound.column_sums, allowance, tails);
+    // Radii grow no faster than the majorant.
+    const long bits = std::max(goal.bits, 0L) + lost + std::lround(std::log2(cells)) + spare;
+    require_feasible(static_cast<double>(state_count(rows)) *
+                     static_cast<double>(state_count(columns)) *
+                     std::pow(std::ceil(static_cast<double>(bits) / 64), 1.5));
+    const Precision precision(bits);
+    const Matrix<Ball> products = ball_inner_products(x, y);
+    const Ball truncation = tails * amplification;
+    Ball value =
+        solve(ExactSweep<Ball>([&](std::size_t i, std::size_t j) { return products(i, j); },
+                               std::move(rows), std::move(columns)),
+              truncation);
+    value.add_error(truncation);
+    const Ball scale = max(ldexp(Ball(1), goal.floor), value.lower_abs());
+    if (certainly_less_equal(ldexp(value.radius(), goal.bits), scale)) {
+      return value;
+    }
+    spare += lost == most_lost ? bits / 2 : 0;
+    const long at_most =
+        std::lround(growth_bits - log(scale).to_double() * std::numbers::log2e) + 2;
+    lost = std::min(hoped(4 * lost), std::max(at_most, lost + 8));
+  }
+}
+
+/// About the sum of the degrees that `enclose` gives the steps, for tails of 2^-bits.
+double ball_states(std::span<const Steps> paths, double other_length, double bits) {
+  double states = 0;
+  for (const Steps& path : paths) {
+    for (const double length : path.lengths()) {
+      // By Stirling, the tail at m is near (peak / m)^2m. Newton's method finds m from above.
+      const double peak = std::numbers::e * std::sqrt(std::max(length * other_length, 1e-6));
+      const double half_log = bits * std::numbers::ln2 / 2;
+      double m = peak + half_log;
+      for (int turn = 0; turn < 3; ++turn) {
+        m = (m + half_log) / (1 + std::log(m / peak));
+      }
+      states += m;
+    }
+  }
+  return states;
 }
 
 }  // namespace
 
-Ball enclose(const ExactSteps& x, const ExactSteps& y, long accuracy_bits, const Control& control) {
+Ball enclose(const ExactSteps& x, const ExactSteps& y, Goal goal, const Control& control) {
   if (x.size() == 0 || y.size() == 0) {
     return 1;
   }
-  const auto cells = static_cast<double>(x.size()) * static_cast<double>(y.size());
-  require_memory(cells * (sizeof(Ball) + static_cast<double>(accuracy_bits) / 8),
-                 "the table of inner products", "shorten the paths");
+  return meet_goal(x, y, goal, false, [&](const ExactSweep<Ball>& sweep, const Ball& /*tail*/) {
+    return sweep.value(control);
+  });
+}
 
-  const Precision coarse(bound_precision);
-  const Majorant bound = majorant(ball_inner_products(x, y));
-  const double growth_bits = bound.growth.upper_double() * std::numbers::log2e;
-  require_feasible(growth_bits * growth_bits);
-  const Ball amplification = exp(bound.growth);
-  const Ball allowance =
-      ldexp(1 / (amplification * (x.size() + y.size())), -accuracy_bits - 2).lower_abs();
-  Ball tails;
-  const Degrees rows = least_degrees(bound.row_sums, allowance, tails);
-  const Degrees columns = least_degrees(bound.column_sums, allowance, tails);
+PairDerivative pulled_back(const ExactSteps& x, const ExactSteps& y,
+                           const Matrix<Ball>& by_products, const Estimate& kernel, double error) {
+  const auto blank = [](const ExactSteps& path) {
+    return path.is_linear() ? Matrix<double>(path.size(), path.channels())
+                            : Matrix<double>(path.channels(), path.size() + 1);
+  };
+  PairDerivative result{kernel, blank(x), blank(y), error};
+  if (!by_products.entries().empty()) {
+    // A point's derivative is the difference of two steps'.
+    result.error += 2 * pull_back(x, y, by_products, result.x, result.y);
+  }
+  return result;
+}
 
-  // Radii grow no faster than the majorant, so the first precision nearly always suffices.
-  long bits = std::max(accuracy_bits, 0L) + std::lround(growth_bits + std::log2(cells)) + 16;
-  for (;; bits += bits / 2) {
-    const double words = std::ceil(static_cast<double>(bits) / 64);
-    require_feasible(state_count(rows) * state_count(columns) * std::pow(words, 1.5));
-    const Precision precision(bits);
-    Ball value = cut_kernel<Ball>(ball_inner_products(x, y), rows, columns, control);
-    value.add_error(tails * amplification);
-    if (certainly_less_equal(ldexp(value.radius(), accuracy_bits), max(1, value.lower_abs()))) {
-      return value;
+PairDerivative enclose_derivative(const ExactSteps& x, const ExactSteps& y, Goal goal,
+                                  const Control& control) {
+  Matrix<Ball> by_products(x.size(), y.size());
+  if (by_products.entries().empty()) {
+    return pulled_back(x, y, by_products, {.value = 1}, 0);
+  }
+  // The chain rule multiplies the errors by at most about the paths' lengths, or their points.
+  Rational length = 4 * (x.size() + y.size());
+  for (const ExactSteps* path : {&x, &y}) {
+    for (const Rational& entry : path->increments().entries()) {
+      length += path->is_linear() ? abs(entry) : 0;
     }
   }
+  goal.bits += std::lround(std::log2(length.to_double())) + 2;
+  long bits = 0;
+  const Ball kernel =
+      meet_goal(x, y, goal, true, [&](const ExactSweep<Ball>& sweep, const Ball& tail) {
+        bits = Precision::current();
+        return sweep.differentiate(
+            [&](std::size_t i, std::size_t j, const Ball& slope) {
+              by_products(i, j) = slope;
+              by_products(i, j).add_error(tail);
+            },
+            control);
+      });
+  const Precision precision(bits);
+  const long exponent = std::max(exponent_for(kernel), goal.floor);
+  std::for_each_n(by_products.data(), by_products.entries().size(),
+                  [&](Ball& slope) { slope = ldexp(slope, -exponent); });
+  PairDerivative result = pulled_back(x, y, by_products, rounded(kernel, exponent), 0);
+  result.exponent = exponent;
+  return result;
+}
+
+double enclosure_seconds(const PairSet& pairs, long bits, double budget) {
+  struct Totals {
+    double steps = 0;
+    double longest = 0;
+    double widest = 0;
+  };
+  const auto totals = [](std::span<const Steps> paths, bool with_spread) {
+    Totals all;
+    for (const Steps& path : paths) {
+      all.steps += static_cast<double>(path.size());
+      all.longest =
+          std::max(all.longest, std::reduce(path.lengths().begin(), path.lengths().end()));
+      all.widest = std::max(all.widest, with_spread ? extent(path).spread : 0);
+    }
+    return all;
+  };
+  constexpr double fewest_operations_in_a_cell = 100;
+  if (totals(pairs.xs, false).steps * totals(pairs.ys, false).steps * pairs.density() *
+          fewest_operations_in_a_cell * tuning::ball_seconds(0) >
+      budget) {
+    return HUGE_VAL;
+  }
+  // The kernel is taken to be as large as that of two lines as long as the spreads, and all but
+  // one of the attempts at it to be cheap.
+  const Totals x = totals(pairs.xs, true);
+  const Totals y = totals(pairs.ys, true);
+  const double growth = 2 * std::sqrt(x.longest * y.longest) * std::numbers::log2e;
+  const double lost = growth - 2 * std::sqrt(x.widest * y.widest) * std::numbers::log2e;
+  const double precision = static_cast<double>(bits) + std::min(growth, 2 * lost + 64);
+  return 2 * ball_states(pairs.xs, y.longest, precision) *
+         ball_states(pairs.ys, x.longest, precision) * pairs.density() *
+         tuning::ball_seconds(precision);
 }
 
 std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int level,
@@ -190,9 +291,10 @@ std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int 
   if (cells > 0 && level > 0) {
     // The power of t counts the pairs of letters, which is the level.
     const Series t = Series::variable(top);
-    sum = cut_kernel<Series>(
-        [&](std::size_t i, std::size_t j) { return t * (unit * products(i, j)); },
-        Degrees(x.size(), top), Degrees(y.size(), top), control);
+    sum = ExactSweep<Series>(
+              [&](std::size_t i, std::size_t j) { return t * (unit * products(i, j)); },
+              Degrees(x.size(), top), Degrees(y.size(), top))
+              .value(control);
   }
   std::vector<Rational> terms;
   for (std::size_t k = 0; k <= top; ++k) {

@@ -46,37 +46,23 @@ void Peaks::observe(const TileCells& corners, std::size_t lane, std::size_t row,
                     std::size_t column) {
   const std::size_t row_end = std::min(row + rows, row_bins_.size());
   const std::size_t column_end = std::min(column + tile_columns, column_bins_.size());
-  for (std::size_t j = column; j < column_end; ++j) {
-    for (std::size_t i = row; i < row_end;) {
-      const std::size_t bin = row_bins_[i];
-      double peak = grid_(bin, column_bins_[j]);
-      for (; i < row_end && row_bins_[i] == bin; ++i) {
-        peak = std::max(peak, std::abs(corners[(i - row) * tile_columns + j - column][lane]));
+  for (std::size_t i = row; i < row_end;) {
+    const std::size_t bin = row_bins_[i];
+    std::array<double, tile_columns> peaks{};
+    for (; i < row_end && row_bins_[i] == bin; ++i) {
+#pragma GCC unroll 8
+      for (std::size_t j = 0; j < tile_columns; ++j) {
+        peaks[j] = std::max(std::abs(corners[(i - row) * tile_columns + j][lane]), peaks[j]);
       }
-      grid_(bin, column_bins_[j]) = peak;
+    }
+    for (std::size_t j = column; j < column_end; ++j) {
+      grid_(bin, column_bins_[j]) = std::max(grid_(bin, column_bins_[j]), peaks[j - column]);
     }
   }
 }
 
 void Peaks::merge(const Peaks& other) {
   std::ranges::transform(grid_.entries(), other.grid_.entries(), grid_.data(), std::ranges::max);
-}
-
-Amplification amplification(const Matrix<double>& prefixes, const Matrix<double>& suffixes) {
-  Amplification result;
-  std::vector<double> column_peaks(prefixes.columns());
-  for (std::size_t i = 0; i < prefixes.rows(); ++i) {
-    double row_peak = 0;
-    for (std::size_t j = 0; j < prefixes.columns(); ++j) {
-      const double prefix = prefixes(i, j);
-      const double suffix = suffixes(i, j);
-      row_peak = std::max(row_peak, prefix);
-      column_peaks[j] = std::max(column_peaks[j], prefix);
-      result.adjacent = std::max(result.adjacent, prefix * suffix);
-      result.ordered = std::max(result.ordered, std::max(row_peak, column_peaks[j]) * suffix);
-    }
-  }
-  return result;
 }
 
 }  // namespace freesig::sig

@@ -16,7 +16,6 @@ enum class Direction { forward, backward };
 std::vector<double> length_shares(const CutPath& path);
 /// The side of a pair's grid of peaks.
 std::size_t bin_count(const PathPair& pair);
-Amplification amplification(const Matrix<double>& prefixes, const Matrix<double>& suffixes);
 
 /// The largest magnitudes that one sweep met, on a coarse grid.
 class Peaks {
@@ -27,10 +26,7 @@ class Peaks {
   void observe(const TileCells& corners, std::size_t lane, std::size_t row, std::size_t rows,
                std::size_t column);
   void merge(const Peaks& other);
-
-  friend Amplification amplification(const Peaks& prefixes, const Peaks& suffixes) {
-    return amplification(prefixes.grid_, suffixes.grid_);
-  }
+  [[nodiscard]] const Matrix<double>& grid() const { return grid_; }
 
  private:
   std::vector<std::size_t> row_bins_;

@@ -4,22 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "freesig/numerics/estimate.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/extent.hpp"
+#include "freesig/numerics/problem/pair_set.hpp"
 
-// Chooses the degree and the cutting of long steps before a solve, and estimates errors after it.
+// Chooses the degree and the cutting of long steps before a solve.
 namespace freesig::sig {
-
-/// How large a path is in feature space.
-struct Extent {
-  /// The longest chord, nearly.
-  double diameter = 0;
-  /// The diameter, or the root of the quadratic variation on the worst dyadic scale if that is
-  /// more. Unlike the diameter, it grows as a path winds up area.
-  double spread = 0;
-};
-
-Extent extent(const Steps& path);
 
 /// One of the equal parts of a step.
 struct Piece {
@@ -30,7 +19,9 @@ struct Piece {
 struct CutPath {
   const Steps* steps;
   Extent extent;
-  std::vector<Piece> pieces;
+  Repetition repeated;
+  double length = 0;
+  std::vector<Piece> pieces{};
   double longest_piece = 0;
   /// The sum over the pieces of (length / longest_piece)^(degree + 1).
   double moment = 0;
@@ -49,30 +40,59 @@ struct Plan {
   /// Empty for a symmetric Gram matrix.
   std::vector<CutPath> ys;
 
-  [[nodiscard]] const std::vector<CutPath>& columns() const { return ys.empty() ? xs : ys; }
+  [[nodiscard]] PathPair pair(Pair which) const {
+    return {&xs[which.row], &(ys.empty() ? xs : ys)[which.column]};
+  }
 };
 
-/// The cheapest plan that is expected to meet the tolerance on every pair. Neither collection is
-/// empty. Passing the same one twice makes a symmetric plan. After a miss, `tightening` divides
-/// the error allowed.
-Plan make_plan(std::span<const Steps> xs, std::span<const Steps> ys, double tolerance,
-               double tightening = 1);
-
-/// Whether the paths are so small that errors cannot be much amplified.
-bool is_mild(const PathPair& pair);
-
-/// The estimate for a mild pair. `highest` is the largest kernel of two prefixes.
-Estimate mild_estimate(const PathPair& pair, std::size_t degree, double value, double highest);
-
-/// The largest product of a kernel of prefixes and a kernel of suffixes.
-struct Amplification {
-  /// Where the suffixes start as the prefixes end.
-  double adjacent = 1;
-  /// Where one path may leave a gap between them.
-  double ordered = 1;
+/// For each path of one side, the longest reach that a piece may have.
+struct Cutting {
+  std::vector<double> reach_limits;
+  double pieces = 0;
+  double steps = 0;
 };
 
-Estimate amplified_estimate(const PathPair& pair, std::size_t degree, double value,
-                            const Amplification& amplification);
+struct Choice {
+  std::size_t degree = 0;
+  /// Multiply-adds in one sweep of every pair.
+  double work = 0;
+  Cutting x;
+  Cutting y;
+};
+
+class Planner {
+ public:
+  Planner(const PairSet& pairs, double tolerance);
+
+  /// The mean cost of a pair, in sweeps.
+  [[nodiscard]] double sweeps() const { return sweeps_; }
+  /// The cheapest of these degrees that is expected to meet the tolerance over `tightening`.
+  [[nodiscard]] Choice choose(double tightening, std::span<const std::size_t> degrees) const;
+  [[nodiscard]] Plan cut(const Choice& choice) const;
+
+ private:
+  struct Collection {
+    explicit Collection(std::span<const Steps> steps);
+    /// The most that any of these paths weighs on the other side's steps, relative to a straight
+    /// line of the largest diameter.
+    [[nodiscard]] double weight(std::size_t m) const;
+    [[nodiscard]] Cutting cutting(const Collection& other, std::size_t m, double target) const;
+    [[nodiscard]] std::vector<CutPath> cut(const Collection& other, const Cutting& how,
+                                           std::size_t m) const;
+
+    std::vector<CutPath> paths;
+    /// For each, the most that its dropped terms are expected to be amplified.
+    std::vector<double> gains;
+    double diameter = 0;
+  };
+
+  [[nodiscard]] const Collection& columns() const { return ys_.paths.empty() ? xs_ : ys_; }
+
+  Collection xs_;
+  Collection ys_;
+  double target_;
+  double density_;
+  double sweeps_ = 1;
+};
 
 }  // namespace freesig::sig

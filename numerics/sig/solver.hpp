@@ -1,38 +1,48 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "freesig/core/ball.hpp"
-#include "freesig/core/matrix.hpp"
-#include "freesig/core/parallel.hpp"
 #include "freesig/core/rational.hpp"
-#include "freesig/numerics/derivative.hpp"
-#include "freesig/numerics/estimate.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/problem/route.hpp"
+#include "freesig/numerics/sig/errors.hpp"
 
 /// The signature kernel <S(x), S(y)>. docs/methods-sig.md derives the recurrence and its errors.
-/// Every call throws LimitError if the kernel overflows or the paths are too large to finish.
 namespace freesig::sig {
 
-/// The estimated truncation is at most tolerance * max(1, |K|), or else below the rounding.
-Estimate kernel(const Steps& x, const Steps& y, double tolerance, const Control& control = {});
+/// Solves the scheduled pairs on a plan, and puts their estimates in the table.
+using Fill = void (*)(const Problem& problem, const Plan& plan, const Schedule& schedule,
+                      const Control& control, Matrix<Estimate>& table);
+void fill_gram(const Problem& problem, const Plan& plan, const Schedule& schedule,
+               const Control& control, Matrix<Estimate>& table);
 
-/// Here the tolerance is relative to max(1, sqrt(K(x,x) K(y,y))). A path is cut the same way in
-/// every entry, so the symmetric form is positive semidefinite up to rounding at any tolerance.
-Matrix<Estimate> gram(std::span<const Steps> xs, std::span<const Steps> ys, double tolerance,
-                      const Control& control = {}, Accelerator* accelerator = nullptr);
-Matrix<Estimate> gram(std::span<const Steps> xs, double tolerance, const Control& control = {});
+/// The sweep in doubles. Pairs that were cut too coarsely are solved again.
+[[nodiscard]] Offer price(const Problem& problem, Fill fill);
+[[nodiscard]] Solution differentiate(const Problem& problem, const Plan& plan,
+                                     const Control& control);
+/// The sweep in pairs of doubles, for one pair.
+[[nodiscard]] Offer price_twofold(const Problem& problem);
 
-[[nodiscard]] GramDerivative differentiate(const WeightedGram& gram, double tolerance,
-                                           const Control& control = {});
+/// A radius of at most 2^-bits max(2^floor, |K|).
+struct Goal {
+  long bits = 0;
+  long floor = 0;
+};
 
-/// A ball round the kernel, of radius at most 2^-accuracy_bits max(1, |K|).
-Ball enclose(const ExactSteps& x, const ExactSteps& y, long accuracy_bits,
-             const Control& control = {});
+[[nodiscard]] Ball enclose(const ExactSteps& x, const ExactSteps& y, Goal goal,
+                           const Control& control = {});
+[[nodiscard]] PairDerivative enclose_derivative(const ExactSteps& x, const ExactSteps& y, Goal goal,
+                                                const Control& control = {});
+/// The predicted time of `enclose` on all the pairs, or infinity if that is plainly over `budget`.
+[[nodiscard]] double enclosure_seconds(const PairSet& pairs, long bits, double budget);
+
+/// From derivatives by the inner products, with the rounding to doubles added to `error`.
+[[nodiscard]] PairDerivative pulled_back(const ExactSteps& x, const ExactSteps& y,
+                                         const Matrix<Ball>& by_products, const Estimate& kernel,
+                                         double error);
 
 /// The inner products of the two signatures at each level from 0 to `level`.
-std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int level,
-                                  const Control& control = {});
+[[nodiscard]] std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int level,
+                                                const Control& control = {});
 
 }  // namespace freesig::sig

@@ -4,9 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/dispatch.hpp"
 #include "freesig/numerics/wavefront.hpp"
 
 namespace freesig::sig {
@@ -24,14 +22,8 @@ void copy_lane(const Lanes* edge, std::size_t count, std::size_t lane, double* t
   std::transform(edge, edge + count, to, [lane](const Lanes& values) { return values[lane]; });
 }
 
-double require_no_overflow(double kernel) {
-  if (!std::isfinite(kernel)) {
-    throw LimitError(
-        "the signature kernel overflows a double; scale the paths down, or ask for certified "
-        "digits");
-  }
-  return kernel;
-}
+/// Stops a sweep early.
+struct Overflow {};
 
 /// The kernel of all y with x up to a top edge, whose k-th value is entry(k).
 template <class Entry>
@@ -44,20 +36,11 @@ double kernel_at_edge(std::size_t columns, std::size_t degree, const Entry& entr
     }
     kernel += column;
   }
-  return require_no_overflow(kernel);
+  return kernel;
 }
 
 /// The derivative of that kernel by the edge's k-th value.
 double by_top_edge(std::size_t k, std::size_t degree) { return inverse_factorials[k % degree + 1]; }
-
-Estimate checked(const Estimate& estimate) {
-  if (!std::isfinite(estimate.error())) {
-    throw LimitError(
-        "terms of the signature kernel overflow a double; scale the paths down, or ask for "
-        "certified digits");
-  }
-  return estimate;
-}
 
 }  // namespace
 
@@ -70,19 +53,19 @@ std::array<Estimate, lane_count> BatchSweep::solve(std::span<const PathPair> pai
 }
 
 std::array<Estimate, lane_count> BatchSweep::solve(const LaneJobs& jobs) {
-  LaneJobs wild_jobs{};
+  LaneJobs large_jobs{};
   std::array<std::optional<Peaks>, lane_count> prefixes;
   std::array<std::optional<Peaks>, lane_count> suffixes;
   EachLane<Peaks> forward{};
   EachLane<Peaks> backward{};
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    if (const PathPair& pair = jobs[lane].pair; pair.x != nullptr && !is_mild(pair)) {
-      wild_jobs[lane] = jobs[lane];
+    if (const PathPair& pair = jobs[lane].pair; pair.x != nullptr && !is_small(pair)) {
+      large_jobs[lane] = jobs[lane];
       forward[lane] = &prefixes[lane].emplace(pair, Direction::forward);
       backward[lane] = &suffixes[lane].emplace(pair, Direction::backward);
     }
   }
-  run(wild_jobs, Direction::backward, backward);
+  run(large_jobs, Direction::backward, backward);
   run(jobs, Direction::forward, forward);
 
   std::array<Estimate, lane_count> estimates;
@@ -91,10 +74,10 @@ std::array<Estimate, lane_count> BatchSweep::solve(const LaneJobs& jobs) {
     const double value =
         kernel_at_edge(pair.y->size(), degree_, [&](std::size_t k) { return below_[k][lane]; });
     estimates[lane] =
-        forward[lane] == nullptr
-            ? mild_estimate(pair, degree_, value, std::max(band_.highest(lane), value))
-            : checked(amplified_estimate(pair, degree_, value,
-                                         amplification(*forward[lane], *backward[lane])));
+        estimate(pair, degree_, value,
+                 forward[lane] == nullptr
+                     ? predicted_gain(pair, std::max(band_.highest(lane), value))
+                     : measured_gain(pair, forward[lane]->grid(), backward[lane]->grid()));
   }
   return estimates;
 }
@@ -194,18 +177,26 @@ Band& SkewedSweep::band_of(unsigned worker, Direction direction) {
 
 std::size_t SkewedSweep::runs() const { return divide_up(blocks_ + lag, tiles_in_a_run); }
 
-Estimate SkewedSweep::solve() {
+Measured SkewedSweep::measure() {
   const double end = sums_ ? 0.3 : 1;
-  if (is_mild(pair_)) {
-    const Outcome outcome = run(Direction::forward, nullptr, dispatch::stage(control_, 0, end));
-    return mild_estimate(pair_, degree_, outcome.value, std::max(outcome.highest, outcome.value));
+  if (is_small(pair_)) {
+    const auto [value, highest] = run(Direction::forward, nullptr, control_.stage(0, end));
+    return {value, predicted_gain(pair_, std::max(highest, value))};
   }
   Peaks prefixes(pair_, Direction::forward);
   Peaks suffixes(pair_, Direction::backward);
-  run(Direction::backward, &suffixes, dispatch::stage(control_, 0, end / 2));
-  const double value =
-      run(Direction::forward, &prefixes, dispatch::stage(control_, end / 2, end)).value;
-  return checked(amplified_estimate(pair_, degree_, value, amplification(prefixes, suffixes)));
+  try {
+    run(Direction::backward, &suffixes, control_.stage(0, end / 2));
+    const double value = run(Direction::forward, &prefixes, control_.stage(end / 2, end)).value;
+    return {value, measured_gain(pair_, prefixes.grid(), suffixes.grid())};
+  } catch (const Overflow&) {
+    return {0, {HUGE_VAL, HUGE_VAL, HUGE_VAL}};
+  }
+}
+
+Estimate SkewedSweep::solve() {
+  const auto [value, gain] = measure();
+  return estimate(pair_, degree_, value, gain);
 }
 
 SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const Control& control) {
@@ -247,7 +238,9 @@ SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const C
         }
       }
     }
-    require_no_overflow(band.highest(lag));  // Stops the sweep early.
+    if (!std::isfinite(band.highest(lag))) {
+      throw Overflow();
+    }
   });
 
   Outcome outcome{
@@ -283,13 +276,16 @@ PairDerivative SkewedSweep::differentiate() {
   kept_runs_.reserve(run_values);
   kept_below_.reserve(below_values);
   const Estimate kernel = solve();
+  if (!std::isfinite(kernel.error())) {
+    return {kernel, {}, {}};
+  }
 
   std::vector<double> between_bands(blocks_ * width);
   for (std::size_t k = 0; k < between_bands.size(); ++k) {
     between_bands[k] = by_top_edge(k, degree_);
   }
   // The wavefront fixes the order of the sums for each piece, but not for a step cut in several.
-  Control control = dispatch::stage(control_, 0.3, 1);
+  Control control = control_.stage(0.3, 1);
   if (!is_packed(*pair_.x->steps) && pair_.x->size() != pair_.x->steps->size()) {
     control.threads = 1;
   }

@@ -11,7 +11,7 @@
 #include "freesig/core/parallel.hpp"
 #include "freesig/numerics/estimate.hpp"
 #include "freesig/numerics/sig/band.hpp"
-#include "freesig/numerics/sig/plan.hpp"
+#include "freesig/numerics/sig/errors.hpp"
 
 // The two ways to fill the lanes. Both do the same arithmetic in each cell.
 namespace freesig::sig {
@@ -45,6 +45,7 @@ class SkewedSweep {
  public:
   SkewedSweep(const PathPair& pair, std::size_t degree, const Control& control);
 
+  Measured measure();
   Estimate solve();
   PairDerivative differentiate();
 

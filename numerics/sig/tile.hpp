@@ -14,8 +14,8 @@ inline constexpr std::size_t tile_columns = 8;
 inline constexpr std::array<std::size_t, 11> degrees = {2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16};
 inline constexpr std::size_t top_degree = degrees.back();
 
-inline constexpr std::array<double, top_degree + 2> inverse_factorials = [] {
-  std::array<double, top_degree + 2> inverses{1};
+inline constexpr auto inverse_factorials = [] {
+  std::array<double, 2 * top_degree + 2> inverses{1};
   double factorial = 1;
   for (std::size_t k = 1; k < inverses.size(); ++k) {
     factorial *= static_cast<double>(k);

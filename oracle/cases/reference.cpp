@@ -129,7 +129,7 @@ double cancelling_size(const Path& x, const Path& y, const KernelSpec& spec) {
 double pair_rounding(const Path& x, const Path& y, const KernelSpec& spec) {
   double work = 1;
   for (const Path* path : {&x, &y}) {
-    const Steps steps(*path, spec, ZeroSteps::keep);
+    const Steps steps(*path, spec, Merging::none);
     for (const double length : steps.lengths()) {
       work += 1 + length;
     }

@@ -59,7 +59,7 @@ Prediction partial_sum(Symptom& symptom, int level, bool undo_signs) {
 
 double printed_value(proofs::PrintedScheme scheme, const Request& request, int refinement) {
   const Path path(refined(joined_path(request), std::size_t{1} << refinement));
-  const Steps steps(path, {}, ZeroSteps::keep);
+  const Steps steps(path, {}, Merging::none);
   return proofs::printed_scheme_value(scheme, inner_products(steps, steps));
 }
 

@@ -97,10 +97,14 @@ void Interruptible::poll() {
 }
 
 Control Run::control(double& fraction) const {
-  return {threads, [&fraction](double reached) {
-            fraction = reached;
-            cancellation_point();
-          }};
+  Control result{threads, [&fraction](double reached) {
+                   fraction = reached;
+                   cancellation_point();
+                 }};
+  if (notice) {
+    result.notice = [this](const std::string& message) { with_gil([&] { (*notice)(message); }); };
+  }
+  return result;
 }
 
 void Run::report(double fraction) const {

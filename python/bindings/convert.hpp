@@ -55,10 +55,11 @@ class Interruptible {
   WithoutGil released_;
 };
 
-/// How a call runs: its thread count, and a callable that is told the fraction done.
+/// How a call runs: its thread count, and callables that are told the fraction done and notices.
 struct Run {
   unsigned threads = 0;
   std::optional<nb::callable> progress;
+  std::optional<nb::callable> notice;
 
   /// Calls work(control) as an Interruptible.
   template <class Work>

@@ -9,9 +9,12 @@
 namespace freesig::python {
 namespace {
 
-using ValueAndError = std::pair<double, double>;
+/// With the route.
+using ValueAndError = std::tuple<double, double, const char*>;
 
-ValueAndError with_error(const Estimate& estimate) { return {estimate.value, estimate.error()}; }
+ValueAndError with_error(const Estimate& estimate) {
+  return {estimate.value, estimate.error(), estimate.route};
+}
 
 std::optional<Path> optional_path(const std::optional<Points>& points) {
   return points ? std::optional(to_path(*points)) : std::nullopt;
@@ -59,9 +62,10 @@ std::vector<Ratio> series_of(const Points& x, const std::optional<Points>& y,
   return ratios;
 }
 
-std::pair<Array, Array> gram_of(const Sample& x, const std::optional<Sample>& y,
-                                const KernelSpec& spec, double tolerance, bool normalize,
-                                const Run& run) {
+std::tuple<Array, Array, std::vector<std::string>> gram_of(const Sample& x,
+                                                           const std::optional<Sample>& y,
+                                                           const KernelSpec& spec, double tolerance,
+                                                           bool normalize, const Run& run) {
   const auto entries = run([&, xs = to_paths(x), ys = optional_paths(y)](const Control& control) {
     if (normalize) {
       return y ? normalized_gram(xs, ys, spec, tolerance, control)
@@ -69,7 +73,7 @@ std::pair<Array, Array> gram_of(const Sample& x, const std::optional<Sample>& y,
     }
     return y ? gram(xs, ys, spec, tolerance, control) : gram(xs, spec, tolerance, control);
   });
-  return {to_array(values(entries)), to_array(errors(entries))};
+  return {to_array(values(entries)), to_array(errors(entries)), routes_of(entries)};
 }
 
 std::string_view method_of(const Sample& x, const std::optional<Sample>& y, const KernelSpec& spec,
@@ -110,24 +114,42 @@ std::pair<ValueAndError, double> test_of(const Sample& x, const Sample& y, const
   return {with_error(result.mmd2), result.p_value};
 }
 
-std::tuple<ValueAndError, Array, Array> gradient_of(const Points& x, const Points& y,
-                                                    const KernelSpec& spec, double tolerance,
-                                                    const Run& run) {
+std::tuple<ValueAndError, Array, Array, double> gradient_of(const Points& x, const Points& y,
+                                                            const KernelSpec& spec,
+                                                            double tolerance, const Run& run) {
   Gradient found = run([&, u = to_path(x), v = to_path(y)](const Control& control) {
     return gradient(u, v, spec, tolerance, control);
   });
-  return {with_error(found.kernel), to_array(std::move(found.x)), to_array(std::move(found.y))};
+  return {with_error(found.kernel), to_array(std::move(found.x)), to_array(std::move(found.y)),
+          found.error};
 }
 
-std::tuple<double, std::vector<Array>, std::vector<Array>> gram_gradient_of(
-    const Sample& x, const std::optional<Sample>& y, const Doubles<2>& weights,
-    const KernelSpec& spec, double tolerance, const Run& run) {
-  GramGradient found = run([&, xs = to_paths(x), ys = optional_paths(y),
-                            w = to_matrix(weights)](const Control& control) {
+using Derivatives = std::tuple<ValueAndError, std::vector<Array>, std::vector<Array>, double>;
+
+Derivatives to_python(GramGradient found) {
+  return {with_error(found.sum), to_arrays(std::move(found.xs)), to_arrays(std::move(found.ys)),
+          found.error};
+}
+
+Derivatives gram_gradient_of(const Sample& x, const std::optional<Sample>& y,
+                             const Doubles<2>& weights, const KernelSpec& spec, double tolerance,
+                             bool normalize, const Run& run) {
+  return to_python(run([&, xs = to_paths(x), ys = optional_paths(y),
+                        w = to_matrix(weights)](const Control& control) {
+    if (normalize) {
+      return y ? normalized_gram_gradient(xs, ys, w, spec, tolerance, control)
+               : normalized_gram_gradient(xs, w, spec, tolerance, control);
+    }
     return y ? gram_gradient(xs, ys, w, spec, tolerance, control)
              : gram_gradient(xs, w, spec, tolerance, control);
-  });
-  return {found.value, to_arrays(std::move(found.xs)), to_arrays(std::move(found.ys))};
+  }));
+}
+
+Derivatives mmd_gradient_of(const Sample& x, const Sample& y, const KernelSpec& spec,
+                            const StatisticOptions& options, bool by_x, bool by_y, const Run& run) {
+  return to_python(run([&, xs = to_paths(x), ys = to_paths(y)](const Control& control) {
+    return mmd2_gradient(xs, ys, spec, options, {by_x, by_y}, control);
+  }));
 }
 
 }  // namespace
@@ -148,7 +170,8 @@ void bind_kernels(nb::module_& module) {
   module.def("two_sample_test", test_of);
   module.def("gradient", gradient_of);
   module.def("gram_gradient", gram_gradient_of, "x"_a, "y"_a.none(), "weights"_a, "spec"_a, "tol"_a,
-             "run"_a);
+             "normalize"_a, "run"_a);
+  module.def("mmd_gradient", mmd_gradient_of);
 }
 
 }  // namespace freesig::python

@@ -24,8 +24,8 @@ void bind_all(nb::module_& module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   const nb::exception<LimitError> limit_error(module, "LimitError", PyExc_ValueError);
   nb::class_<Run>(module, "Run")
-      .def(nb::init<unsigned, std::optional<nb::callable>>(), nb::arg("threads"),
-           nb::arg("progress").none());
+      .def(nb::init<unsigned, std::optional<nb::callable>, std::optional<nb::callable>>(),
+           nb::arg("threads"), nb::arg("progress").none(), nb::arg("notice").none());
   bind_data(module);
   bind_reading(module);
   bind_kernels(module);

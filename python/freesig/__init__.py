@@ -6,6 +6,7 @@ from ._gram import gram
 from ._kernels import gradient, gram_gradient, kernel, series
 from ._native import core as _native_core
 from ._results import Certified, Estimate, Gradient, GramGradient, TwoSampleResult
+from ._settings import Notice
 from ._statistics import kernel_scores, mmd, two_sample_test
 from ._theory import moment, moment_coefficients, verify
 
@@ -21,6 +22,7 @@ __all__ = [
     "GramGradient",
     "InputError",
     "LimitError",
+    "Notice",
     "TwoSampleResult",
     "combinatorics",
     "fractional_brownian",

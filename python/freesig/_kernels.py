@@ -10,7 +10,7 @@ from ._inputs import PathLike, SampleLike, as_count, as_pair, as_samples, as_wei
 from ._layout import Layout
 from ._native import core
 from ._results import Certified, Estimate, Gradient, GramGradient
-from ._settings import Options, parse
+from ._settings import Options, as_flag, parse
 
 
 @overload
@@ -70,18 +70,32 @@ def gradient(x: PathLike, y: PathLike, **options: Unpack[Options]) -> Gradient:
     first, second = as_pair(x, y, layout=layout)
     if second is None:
         raise core.InputError("y is None, but a gradient needs two paths")
-    value, by_x, by_y = core.gradient(first, second, settings.spec(), settings.tol, run)
-    return Gradient(Estimate(*value), *layout.restore([by_x, by_y]))
+    value, by_x, by_y, error = core.gradient(first, second, settings.spec(), settings.tol, run)
+    result = Gradient(Estimate(*value), *layout.restore([by_x, by_y]))
+    result.error = error
+    return result
 
 
 def gram_gradient(
-    X: SampleLike, Y: SampleLike | None = None, *, weights: ArrayLike, **options: Unpack[Options]
+    X: SampleLike,
+    Y: SampleLike | None = None,
+    *,
+    weights: ArrayLike,
+    normalize: bool = False,
+    **options: Unpack[Options],
 ) -> GramGradient:
     """The sum of `weights * gram(X, Y)`, and its derivative by every path."""
     settings, run = parse(options)
     layout = Layout(options)
-    value, by_xs, by_ys = core.gram_gradient(
-        *as_samples(X, Y, layout), as_weights(weights), settings.spec(), settings.tol, run
+    total, by_xs, by_ys, error = core.gram_gradient(
+        *as_samples(X, Y, layout),
+        as_weights(weights),
+        settings.spec(),
+        settings.tol,
+        as_flag(normalize, "normalize"),
+        run,
     )
     derivatives = layout.restore(by_xs + by_ys)
-    return GramGradient(value, derivatives[: len(by_xs)], derivatives[len(by_xs) :])
+    result = GramGradient(total[0], derivatives[: len(by_xs)], derivatives[len(by_xs) :])
+    result.sum, result.error = Estimate(*total), error
+    return result

@@ -1,6 +1,6 @@
 """What the kernel functions return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
@@ -10,10 +10,11 @@ from ._inputs import Floats
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A value in doubles. Its numerical error is estimated, not certified."""
+    """A value in doubles. Its error is an estimate, and `route` names the method that ran."""
 
     value: float
     error: float
+    route: str = field(default="", compare=False)
     certified: ClassVar[bool] = False
 
     def __float__(self) -> float:
@@ -46,20 +47,32 @@ class Certified:
         return f"{self.value} +/- {self.error:e}"
 
 
-class Gradient(NamedTuple):
-    """A kernel, and its derivatives by the points of each path."""
-
+class _GradientFields(NamedTuple):
     kernel: Estimate
     x: Floats
     y: Floats
 
 
-class GramGradient(NamedTuple):
-    """A weighted sum of kernels, and its derivative by each path of each sample."""
+class Gradient(_GradientFields):
+    """A kernel, and its derivatives by the points of each path. It unpacks into those three."""
 
+    #: Of every entry of `x` and `y`.
+    error: float
+
+
+class _GramGradientFields(NamedTuple):
     value: float
     X: list[Floats]
     Y: list[Floats]
+
+
+class GramGradient(_GramGradientFields):
+    """A weighted sum of kernels, and its derivative by each path of each sample."""
+
+    #: The value again, with its error and its route.
+    sum: Estimate
+    #: Of every entry of `X` and `Y`.
+    error: float
 
 
 class TwoSampleResult(NamedTuple):

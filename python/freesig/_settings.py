@@ -2,6 +2,7 @@
 
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict
@@ -66,9 +67,22 @@ def as_callback(progress: Progress | None) -> Callable[[float], object] | None:
     return ProgressLine() if progress else None
 
 
-def make_run(threads: int | None = None, progress: Progress | None = None) -> core.Run:
+class Notice(UserWarning):
+    """Something to know before waiting for a result, such as how long it will take."""
+
+
+def _warn(message: str) -> None:
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, Notice, stacklevel=level)
+
+
+def make_run(
+    threads: int | None = None, progress: Progress | None = None, *, quiet: bool = False
+) -> core.Run:
     count = 0 if threads is None else as_count(threads, "threads", 1, core.max_threads)
-    return core.Run(count, as_callback(progress))
+    return core.Run(count, as_callback(progress), None if quiet else _warn)
 
 
 def _as_tolerance(value: float) -> float:

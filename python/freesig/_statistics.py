@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from ._inputs import Sample, SampleLike, as_count, as_samples, as_seed
+from ._inputs import Floats, Sample, SampleLike, as_count, as_samples, as_seed
 from ._layout import Layout
 from ._native import core
 from ._results import Estimate, TwoSampleResult
@@ -10,13 +10,18 @@ from ._settings import Options, as_flag, parse
 
 
 def _prepare(
-    X: SampleLike, Y: SampleLike, biased: bool, normalize: bool, options: Options
+    X: SampleLike,
+    Y: SampleLike,
+    biased: bool,
+    normalize: bool,
+    options: Options,
+    layout: Layout | None = None,
 ) -> tuple[tuple[Sample, Sample, core.Spec, core.Statistic], core.Run]:
     settings, run = parse(options)
     statistic = core.Statistic(
         as_flag(biased, "biased"), as_flag(normalize, "normalize"), settings.tol
     )
-    xs, ys = as_samples(X, Y, Layout(options))
+    xs, ys = as_samples(X, Y, layout or Layout(options))
     if ys is None:
         raise core.InputError("Y is None, but a comparison needs two samples")
     return (xs, ys, settings.spec(), statistic), run
@@ -33,6 +38,21 @@ def mmd(
     """The squared maximum mean discrepancy. The unbiased estimate can be negative."""
     arguments, run = _prepare(X, Y, biased, normalize, options)
     return Estimate(*core.mmd(*arguments, run))
+
+
+def mmd_gradient(
+    X: SampleLike,
+    Y: SampleLike,
+    biased: bool,
+    normalize: bool,
+    varied: tuple[bool, bool],
+    options: Options,
+) -> tuple[float, list[Floats]]:
+    """`mmd`, and its derivative by each path of X and then Y; 0 for a sample that is not varied."""
+    layout = Layout(options)
+    arguments, run = _prepare(X, Y, biased, normalize, options, layout)
+    (value, *_), by_xs, by_ys, _ = core.mmd_gradient(*arguments, *varied, run)
+    return value, layout.restore(by_xs + by_ys)
 
 
 def kernel_scores(

@@ -31,7 +31,7 @@ class _Axis:
         if index not in self._norms:
             path, spec = self.paths[index], self.settings.spec()
             try:
-                value, error = core.kernel(path, path, spec, self.settings.tol, make_run(1))
+                value, error, _ = core.kernel(path, path, spec, self.settings.tol, make_run(1))
             except core.LimitError:
                 value, error = 1, 0
             self._norms[index] = math.sqrt(max(1, value - error))

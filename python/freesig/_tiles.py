@@ -39,12 +39,13 @@ class TiledGram:
         threads: int | None,
         progress: Callable[[float], object] | None,
     ) -> Tile:
+        # This also gives the whole job's notices, and refuses a job that no tile could do.
+        spec, tol = self.settings.spec(), self.settings.tol
+        chosen = core.chosen_method(self.xs, self.ys, spec, tol, make_run(threads))
         methods = [self.settings.method]
         if self.settings.kind == "sd" and methods == ["automatic"]:
-            # All tiles share the whole job's cheaper method. Saved ones may have used the other.
-            spec, tol = self.settings.spec(), self.settings.tol
-            chosen = core.chosen_method(self.xs, self.ys, spec, tol, make_run())
-            methods = [chosen, *({"diagrams", "fock"} - {chosen})]
+            # All tiles share the whole job's method, if it has one. Saved ones may have used any.
+            methods = [chosen, *({"automatic", "diagrams", "fock"} - {chosen})]
             self.settings = replace(self.settings, method=chosen)
         shape = len(self.xs), len(self.xs if self.ys is None else self.ys)
         result = np.empty(shape), np.empty(shape)
@@ -78,7 +79,9 @@ class TiledGram:
 
     def solve(self, threads: int | None) -> Tile:
         spec, tol = self.settings.spec(), self.settings.tol
-        return core.gram(self.xs, self.ys, spec, tol, self.normalize, make_run(threads))
+        return core.gram(
+            self.xs, self.ys, spec, tol, self.normalize, make_run(threads, quiet=True)
+        )[:2]
 
     def _part(self, corner: Corner) -> "TiledGram":
         rows, columns = (slice(start, start + self.side) for start in corner)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -241,3 +242,26 @@ def test_a_missing_library_is_traced_to_its_package() -> None:
 def test_the_manual(checkout: Path) -> None:
     failed, tried = doctest.testfile(str(checkout / "docs/python.md"), module_relative=False)
     assert failed == 0 < tried
+
+
+def test_results_name_their_routes_and_gradients_their_errors():
+    spike = [[0, 0], [8, 0], [0, 1e-8]]
+    assert freesig.kernel(spike, spike, kind="sig").route == "sweep in pairs of doubles"
+    _, routes = freesig.gram([[[0], [1]], [[0], [2]]], return_routes=True)
+    assert routes == ["closed form"]
+    found = freesig.gradient(spike, spike, kind="sig")
+    _, by_x, _ = found
+    assert 0 < found.error <= 1e-9 * np.abs(by_x).max()
+    total = freesig.gram_gradient([spike], [spike], weights=[[1]], kind="sig")
+    assert (total.sum, total.error) == (found.kernel, found.error)
+
+
+def test_notices_are_warnings_at_the_line_of_the_call(tmp_path):
+    series = np.arange(12.0).reshape(3, 4, 1)
+    with pytest.warns(freesig.Notice, match="one channel") as caught:
+        freesig.gram(series, checkpoint=tmp_path, tile=1)
+    assert [warning.filename for warning in caught] == [__file__]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", freesig.Notice)
+        with pytest.raises(freesig.Notice, match="predicted to take .* with a scale of"):
+            freesig.gram(freesig.fractional_brownian(300, 400, 3), scale=4)

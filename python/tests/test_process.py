@@ -13,7 +13,8 @@ import freesig
 
 PRELUDE = """
 import numpy as np
-import freesig
+import freesig, warnings
+warnings.simplefilter("ignore", freesig.Notice)
 x = [[0, 0], ["0.6", "0.8"], [1, 0], [0, 1]]
 y = [[0, 0], [1, "0.3"], ["0.2", 1], [1, 1]]
 def walks(paths, steps):

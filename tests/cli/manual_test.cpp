@@ -63,7 +63,8 @@ TEST_P(Manual, PrintsWhatItShows) {
 
 INSTANTIATE_TEST_SUITE_P(Pages, Manual,
                          testing::Values("README.md", "docs/command-line.md", "docs/formats.md",
-                                         "docs/certified.md", "docs/limits.md"));
+                                         "docs/certified.md", "docs/limits.md",
+                                         "docs/accuracy.md"));
 
 }  // namespace
 }  // namespace freesig::test

@@ -23,6 +23,7 @@ using test::walk;
 constexpr std::array every_scheme{Scheme::explicit_left, Scheme::implicit_right, Scheme::trapezoid};
 
 /// The same path through `points` points, with each step cut into nearly equal numbers of parts.
+/// Every other point is moved by 1e-40, so that the parts are not merged again.
 Path cut_to(const Path& path, std::size_t points) {
   const Matrix<Rational> steps = path.exact_increments();
   Matrix<Rational> parts(points - 1, steps.columns());
@@ -33,7 +34,12 @@ Path cut_to(const Path& path, std::size_t points) {
     }
     row += count;
   }
-  return Path::from_increments(parts);
+  Matrix<Rational> cut = Path::from_increments(parts).exact_points();
+  for (std::size_t k = 1; k < points; k += 2) {
+    cut(k, 0) += Rational::parse("1e-40");
+    cut(k, cut.columns() - 1) += Rational::parse("7e-41");
+  }
+  return Path(cut);
 }
 
 /// The same steps, scattered among zero steps.
@@ -245,15 +251,22 @@ TEST_P(OnBackEnd, TablesMatchExactOnesAcrossTiles) {
 }
 
 TEST_P(OnBackEnd, SignatureErrorsShowCancellation) {
-  const Path there_and_back{{0, 0}, {9, 1}, {0, 0}, {1, 1}};
-  for (const Path& y : {there_and_back, Path{{0, 0}, {-12, 0}}, Path{{0, 0}, {20, 3}}}) {
+  const Path there_and_back{{0, 0}, {4, 1}, {0, Rational(1, 64)}, {1, 1}};
+  for (const Path& y : {there_and_back, Path{{0, 0}, {-4, 0}}, Path{{0, 0}, {5, 3}}}) {
     const KernelSpec spec{.kind = Kind::sig};
-    const Estimate value = kernel(there_and_back, y, here(spec));
-    const Estimate on_cpu = kernel(there_and_back, y, spec);
+    const Estimate value = kernel(y, there_and_back, here(spec));
+    const Estimate on_cpu = kernel(y, there_and_back, spec);
+    EXPECT_STREQ(value.route, accelerator() == nullptr ? "sweep" : "sweep on the device");
     EXPECT_TRUE(within({value.value}, {certified_kernel(there_and_back, y, spec, 20).to_double()},
                        {value.error()}));
     EXPECT_NEAR(std::log(value.error() / on_cpu.error()), 0, 1) << y;
   }
+  // What doubles cannot do, the CPU does in higher precision.
+  const Path spike{{0, 0}, {9, 0}, {0, Rational(1, 1'000'000'000)}};
+  const Estimate climbed = kernel(spike, spike, here({.kind = Kind::sig}));
+  EXPECT_EQ(std::string(climbed.route).find("sweep in "), 0U);
+  EXPECT_NEAR(climbed.value, certified_kernel(spike, spike, {.kind = Kind::sig}, 20).to_double(),
+              1e-12);
 }
 
 // Each bound is six standard errors, which a normal mean passes all but twice in a billion times.

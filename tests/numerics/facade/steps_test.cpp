@@ -103,7 +103,7 @@ TEST(StepsTest, ExtremeSizesAreRightOrRefused) {
   const Path path{{0, 0}, {0, 0}, {3 * tiny, 4 * tiny}};
   ASSERT_EQ(Steps(path).size(), 1U);
   EXPECT_DOUBLE_EQ(Steps(path).lengths()[0], 5e-200);
-  EXPECT_EQ(Steps(path, {}, ZeroSteps::keep).size(), 2U);
+  EXPECT_EQ(Steps(path, {}, Merging::none).size(), 2U);
   const Path huge{{0}, {Rational::parse("1e400")}};
   EXPECT_THROW(Steps{huge}, LimitError);
   EXPECT_EQ(Steps(huge, {.scale = Rational::parse("1e-400")}).lengths()[0], 1);

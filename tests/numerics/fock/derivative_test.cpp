@@ -36,7 +36,7 @@ std::vector<Steps> awkward_paths(std::size_t channels, double size, unsigned see
         retraced(make.straight(9, channels, size), 11), retraced(make.rough(12, channels, size), 0),
         retraced(make.rough(9, channels, size), 13), make.rough(5, channels, 1e-7),
         make.rough(2, channels, 0), Path(Matrix<double>(1, channels))}) {
-    steps.emplace_back(path, KernelSpec{}, ZeroSteps::keep);
+    steps.emplace_back(path, KernelSpec{}, Merging::none);
   }
   return steps;
 }
@@ -58,21 +58,29 @@ double largest_gap(const GramDerivative& a, const GramDerivative& b) {
   return gap;
 }
 
-TEST(FockDerivative, IsWithinTenTolerancesOfTheDiagrams) {
+/// The derivatives by points, which is what a call returns.
+GramDerivative at_points(const WeightedGram& pair, GramDerivative found) {
+  found.xs[0] = by_points(pair.xs[0], found.xs[0]);
+  found.ys[0] = by_points(pair.ys[0], found.ys[0]);
+  return found;
+}
+
+TEST(FockDerivative, IsWithinFiveTolerancesOfTheDiagrams) {
   const Matrix<double> one(1, 1, 1);
   double worst = 0;
   for (const auto& [channels, size] : {std::pair(1, 3.0), {2, 0.2}, {2, 0.8}, {3, 0.3}}) {
     const std::vector<Steps> paths = awkward_paths(channels, size, 1);
     for (std::size_t i = 0; i < paths.size(); ++i) {
       for (std::size_t j = 0; j <= i; ++j) {
-        const WeightedGram pair{{&paths[i], 1}, {&paths[j], 1}, one};
+        const WeightedGram pair{{&paths[i], 1}, {&paths[j], 1}, &one};
         const GramDerivative truth = sd::differentiate(pair, 1e-15);
         for (const double tolerance : {1e-4, 1e-8, 1e-12}) {
           const GramDerivative found = fock::differentiate(pair, plan_for(pair, tolerance), {1});
           EXPECT_NEAR(found.sum.value, truth.sum.value, found.sum.error() + truth.sum.error());
           EXPECT_LE(found.sum.truncation, 1.01 * tolerance);
-          const double gap = largest_gap(found, truth) / tolerance;
-          EXPECT_LT(gap, 10) << channels << " channels, paths " << i << " and " << j;
+          const double gap =
+              largest_gap(at_points(pair, found), at_points(pair, truth)) / tolerance;
+          EXPECT_LT(gap, 5) << channels << " channels, paths " << i << " and " << j;
           worst = std::max(worst, gap);
         }
       }
@@ -88,7 +96,7 @@ TEST(FockDerivative, IsTheSameWithLessMemory) {
     for (std::size_t k = 0; k < weights.entries().size(); ++k) {
       weights.data()[k] = std::cos(static_cast<double>(k));
     }
-    const WeightedGram gram{paths, std::span(paths).first(columns), weights};
+    const WeightedGram gram{paths, std::span(paths).first(columns), &weights};
     fock::Plan plan = plan_for(gram, 1e-12);
     ASSERT_TRUE(plan.keeps_parts);
     const GramDerivative whole = fock::differentiate(gram, plan, {});
@@ -105,7 +113,7 @@ TEST(FockDerivative, IsTheSameWithLessMemory) {
 TEST(FockDerivative, APlanTooLargeIsRefusedWhenItIsRun) {
   const std::vector<Steps> paths = awkward_paths(1, 0.4, 2);
   const Matrix<double> weights(paths.size(), paths.size(), 1);
-  const WeightedGram gram{paths, {}, weights};
+  const WeightedGram gram{paths, {}, &weights};
   fock::Plan plan = plan_for(gram, 1e-6);
   plan.cost.bytes = 1e18;
   EXPECT_THROW(fock::differentiate(gram, plan, {}), LimitError);
@@ -115,12 +123,18 @@ TEST(FockDerivative, APlanTooLargeIsRefusedWhenItIsRun) {
 
 TEST(FockDerivative, IsTheDefaultWhereDiagramsWouldBeRefused) {
   test::PathMaker make(3);
-  const Path x = make.rough(60'000, 1, 1);
-  const Path y{{0}, {Rational(1, 2)}};
-  // In one channel K = J_1(2 r) / r, for the difference r of the two increments.
+  const Path walk = make.rough(60'000, 1, 1);
+  Matrix<double> points(walk.points(), 2);
+  for (std::size_t k = 0; k < points.rows(); ++k) {
+    points(k, 0) = (*walk.double_points())(k, 0);
+  }
+  const Path x(points);
+  const Path y{{0, 0}, {Rational(1, 2), 0}};
+  // Along one line K = J_1(2 r) / r, for the difference r of the two increments.
   const double r = (*x.double_points())(60'000, 0) - (*x.double_points())(0, 0) - 0.5;
   const double slope = -2 * std::cyl_bessel_j(2, 2 * std::abs(r)) / r;
   const Gradient found = gradient(x, y, {}, 1e-9);
+  EXPECT_STREQ(found.kernel.route, "fock");
   EXPECT_NEAR(found.x(60'000, 0), slope, 1e-8);
   EXPECT_NEAR(found.x(31'234, 0), 0, 1e-8);
   EXPECT_NEAR(found.y(0, 0), slope, 1e-8);

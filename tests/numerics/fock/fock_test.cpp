@@ -17,7 +17,7 @@ namespace {
 Steps rough(std::size_t steps, std::size_t channels, Rational scale, std::uint64_t index,
             double hurst = 0.5) {
   return Steps(Path(FractionalBrownian(steps, channels, hurst).sample(7, index)),
-               {.scale = std::move(scale)});
+               {.scale = std::move(scale)}, Merging::none);
 }
 
 Steps circle(std::size_t steps, double radius, double turns) {
@@ -99,7 +99,7 @@ TEST(Fock, RetracedPathsGiveOne) {
 RC_GTEST_PROP(Fock, AgreesWithTheDiagramRecurrence, ()) {
   const auto channels = static_cast<std::size_t>(*test::integer_in(1, 3));
   const KernelSpec spec{.scale = Rational(1, 2 * channels)};
-  const Steps x(*test::dyadic_path(channels, 6), spec);
+  const Steps x(*test::dyadic_path(channels, 6), spec, Merging::none);
   const Steps y(*test::dyadic_path(channels, 6), spec);
   const Estimate found = fock::kernel(x, y, std::pow(10, -*test::integer_in(1, 11)));
   const Estimate truth = sd::kernel(x, y, 1e-14, {});

@@ -23,12 +23,13 @@ Ball ball_of(const Path& x, const Path& y, long bits = 64) {
 }
 
 Estimate double_of(const Path& x, const Path& y, double tolerance = 1e-12) {
-  return sd::kernel(Steps(x), Steps(y), tolerance);
+  return sd::kernel(Steps(x, {}, Merging::none), Steps(y, {}, Merging::none), tolerance);
 }
 
 Steps brownian_steps(std::size_t steps, std::size_t channels, std::uint64_t seed,
                      const Rational& scale = 1) {
-  return Steps(Path(FractionalBrownian(steps, channels).sample(seed)), {.scale = scale});
+  return Steps(Path(FractionalBrownian(steps, channels).sample(seed)), {.scale = scale},
+               Merging::none);
 }
 
 bool covers(const Estimate& estimate, const Ball& truth) {

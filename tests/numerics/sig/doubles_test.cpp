@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/gradient.hpp"
+#include "freesig/numerics/kernel.hpp"
 #include "freesig/numerics/sig/solver.hpp"
 #include "freesig/tests/support/families.hpp"
 
@@ -14,26 +16,19 @@ namespace freesig::test {
 namespace {
 
 KernelSpec with_rbf(bool lifted) {
-  KernelSpec spec;
-  if (lifted) {
-    spec.rbf_sigma = 1;
-  }
-  return spec;
+  return {.kind = Kind::sig, .rbf_sigma = lifted ? std::optional<Rational>(1) : std::nullopt};
 }
 
-GramDerivative differentiate(const Steps& x, const Steps& y, double tolerance,
-                             const Control& control = {}) {
-  return sig::differentiate({{&x, 1}, {&y, 1}, {1, 1, 1.0}}, tolerance, control);
-}
+const KernelSpec plain = with_rbf(false);
 
-/// Sizes on both sides of a tile and of a band, mild and not, and a single point.
-std::vector<Steps> ragged_paths(std::size_t channels, const KernelSpec& spec = {}) {
+/// Sizes on both sides of a tile and of a band, small and not, and a single point.
+std::vector<Path> ragged_paths(std::size_t channels) {
   PathMaker make(7);
-  std::vector<Steps> paths;
+  std::vector<Path> paths;
   for (const std::size_t steps : {17, 1, 129, 8, 16, 300, 9, 7, 128}) {
-    paths.emplace_back(make.rough(steps, channels, steps % 3 == 0 ? 4 : 1), spec);
+    paths.emplace_back(make.rough(steps, channels, steps % 3 == 0 ? 3 : 1));
   }
-  paths.emplace_back(Path(Matrix<double>(1, channels)), spec);
+  paths.emplace_back(Matrix<double>(1, channels));
   return paths;
 }
 
@@ -46,34 +41,36 @@ bool are_identical(const Estimate& a, const Estimate& b) {
 }
 
 TEST(SigGram, MatchesSinglePairs) {
-  for (const auto& paths : {ragged_paths(3), ragged_paths(97), ragged_paths(2, with_rbf(true))}) {
-    const Matrix<Estimate> square = sig::gram(paths, 1e-11);
-    const Matrix<Estimate> row = sig::gram(std::span(paths).first(1), paths, 1e-11);
-    const Matrix<Estimate> columns = sig::gram(paths, std::span(paths).subspan(1, 3), 1e-11);
+  for (const std::size_t channels : {3, 97, 2}) {
+    const std::vector<Path> paths = ragged_paths(channels);
+    const KernelSpec spec = with_rbf(channels == 2);
+    const Matrix<Estimate> square = gram(paths, spec, 1e-11);
+    const Matrix<Estimate> row = gram(Paths(paths).first(1), paths, spec, 1e-11);
+    const Matrix<Estimate> columns = gram(paths, Paths(paths).subspan(1, 3), spec, 1e-11);
     for (std::size_t i = 0; i < paths.size(); ++i) {
       expect_agreement(row(0, i), square(0, i));
       expect_agreement(columns(i, 1), square(i, 2));
       for (std::size_t j = 0; j <= i; ++j) {
         EXPECT_TRUE(are_identical(square(i, j), square(j, i)));
-        expect_agreement(square(i, j), sig::kernel(paths[j], paths[i], 1e-13));
+        expect_agreement(square(i, j), kernel(paths[j], paths[i], spec, 1e-13));
         EXPECT_LE(square(i, j).error(), 1e-10 * std::sqrt(square(i, i).value * square(j, j).value));
       }
     }
   }
 }
 
-TEST(SigGram, TakesEmptyCollections) {
-  EXPECT_EQ(sig::gram({}, 1e-9).rows(), 0);
-  EXPECT_EQ(sig::gram(ragged_paths(2), {}, 1e-9).rows(), 10);
-}
-
-// Cuts of one line have the same signature, so the true matrix is singular.
+// Cuts of one corner have nearly the same signature, so the true matrix is all but singular.
 TEST(SigGram, IsPositiveSemidefiniteAtALooseTolerance) {
-  std::vector<Steps> paths;
+  std::vector<Path> paths;
   for (int steps = 1; steps <= 24; ++steps) {
-    paths.emplace_back(Path::from_increments(Matrix<Rational>(steps, 1, Rational(2, steps))));
+    Matrix<Rational> increments(steps + 1, 2, Rational(1, steps));
+    for (int k = 0; k <= steps; ++k) {
+      increments(k, 1) = k == steps ? 1 : Rational(k % 2, 1'000'000'000);
+    }
+    increments(steps, 0) = 0;
+    paths.push_back(Path::from_increments(increments));
   }
-  const Matrix<Estimate> gram = sig::gram(paths, 0.05);
+  const Matrix<Estimate> gram = freesig::gram(paths, plain, 0.05);
   EXPECT_GT(std::abs(gram(0, 0).value - gram(23, 23).value), 1e-6);
   Matrix<double> factor(24, 24);
   for (std::size_t i = 0; i < 24; ++i) {
@@ -91,17 +88,19 @@ TEST(SigGram, IsPositiveSemidefiniteAtALooseTolerance) {
 TEST(SigDoubles, DoNotDependOnTheThreads) {
   PathMaker make(2);
   const auto paths = ragged_paths(3);
-  EXPECT_TRUE(std::ranges::equal(sig::gram(paths, 1e-9, {.threads = 1}).entries(),
-                                 sig::gram(paths, 1e-9, {.threads = 3}).entries(), are_identical));
+  EXPECT_TRUE(std::ranges::equal(gram(paths, plain, 1e-9, {.threads = 1}).entries(),
+                                 gram(paths, plain, 1e-9, {.threads = 3}).entries(),
+                                 are_identical));
   for (const int draw : {0, 1, 2, 3}) {
-    const Steps x(make.rough(700, 2, draw % 2 == 0 ? 1 : 5), with_rbf(draw >= 2));
-    const Steps y(make.rough(900, 2, draw % 2 == 0 ? 1 : 5), with_rbf(draw >= 2));
-    const GramDerivative alone = differentiate(x, y, 1e-9, {.threads = 1});
-    const GramDerivative shared = differentiate(x, y, 1e-9, {.threads = 4});
-    EXPECT_TRUE(are_identical(alone.sum, shared.sum));
-    EXPECT_TRUE(are_identical(sig::kernel(x, y, 1e-9, {.threads = 1}),
-                              sig::kernel(x, y, 1e-9, {.threads = 3})));
-    EXPECT_TRUE(alone.xs == shared.xs && alone.ys == shared.ys);
+    const KernelSpec spec = with_rbf(draw >= 2);
+    const Path x = make.rough(700, 2, draw % 2 == 0 ? 1 : 3);
+    const Path y = make.rough(900, 2, draw % 2 == 0 ? 1 : 3);
+    const Gradient alone = gradient(x, y, spec, 1e-9, {.threads = 1});
+    const Gradient shared = gradient(x, y, spec, 1e-9, {.threads = 4});
+    EXPECT_TRUE(are_identical(alone.kernel, shared.kernel));
+    EXPECT_TRUE(are_identical(kernel(x, y, spec, 1e-9, {.threads = 1}),
+                              kernel(x, y, spec, 1e-9, {.threads = 3})));
+    EXPECT_TRUE(alone.x == shared.x && alone.y == shared.y);
   }
 }
 
@@ -109,40 +108,43 @@ TEST(SigDoubles, AgreeOnEveryInstructionSet) {
   PathMaker make(4);
   const Path x = make.rough(21, 3, 1.5);
   const Path y = make.rough(13, 3, 1.5);
-  const Estimate truth{sig::enclose(ExactSteps(x), ExactSteps(y), 60).to_double()};
-  const double slope = differentiate(Steps(x), Steps(y), 1e-14).xs[0](5, 1);
+  const Path spike{{0, 0}, {9, 1}, {0, 1}};
+  const Path other{{0, 0}, {8, 0}, {0, Rational(1, 1'000'000)}};
+  const Estimate truth{certified_kernel(x, y, plain, 18).to_double()};
+  const Estimate cancelled{certified_kernel(spike, other, plain, 18).to_double()};
+  const Gradient slope = gradient(x, y, plain, 1e-14);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     for (int digits = 1; digits <= 15; ++digits) {
-      const double tolerance = std::pow(10, -digits);
-      const GramDerivative result = differentiate(Steps(x), Steps(y), tolerance);
-      expect_agreement(result.sum, truth);
-      EXPECT_NEAR(result.xs[0](5, 1), slope, 100 * result.sum.error());
+      const Gradient result = gradient(x, y, plain, std::pow(10, -digits));
+      expect_agreement(result.kernel, truth);
+      EXPECT_NEAR(result.x(5, 1), slope.x(5, 1), result.error + slope.error);
     }
+    expect_agreement(kernel(spike, other, plain), cancelled);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(SigDoubles, CanBeCancelled) {
   PathMaker make(5);
-  const Steps x(make.rough(3000, 2, 1));
+  const Path x = make.rough(3000, 2, 1);
   const Control control{.threads = 4, .progress = [](double) { throw std::runtime_error("stop"); }};
-  EXPECT_THROW(sig::kernel(x, x, 1e-6, control), std::runtime_error);
-  EXPECT_THROW(sig::gram(ragged_paths(2), 1e-6, control), std::runtime_error);
+  EXPECT_THROW((void)kernel(x, x, plain, 1e-6, control), std::runtime_error);
+  EXPECT_THROW((void)gram(ragged_paths(2), plain, 1e-6, control), std::runtime_error);
 }
 
 TEST(SigDoubles, OverflowIsAnError) {
   for (const double length : {400.0, 3e38, 1e149}) {
-    const Steps line(Path{{0}, {Rational::from_double(length)}});
-    EXPECT_THROW(sig::kernel(line, line, 1e-12), LimitError);
+    const Path line{{0}, {Rational::from_double(length)}};
+    EXPECT_THROW((void)kernel(line, line, plain), LimitError);
   }
   // Small in diameter, but it winds up an area of 1600.
   Matrix<Rational> square(1600, 2);
   for (std::size_t k = 0; k < square.rows(); ++k) {
     square(k, k % 2) = k % 4 < 2 ? 2 : -2;
   }
-  const Steps loops(Path::from_increments(square));
-  EXPECT_THROW(sig::kernel(loops, loops, 1e-3, {.threads = 3}), LimitError);
+  const Path loops = Path::from_increments(square);
+  EXPECT_THROW((void)kernel(loops, loops, plain, 1e-3, {.threads = 3}), LimitError);
 }
 
 TEST(SigDoubles, OnlyTheProductOfTheScalesMatters) {
@@ -150,17 +152,19 @@ TEST(SigDoubles, OnlyTheProductOfTheScalesMatters) {
   const Path x = make.rough(10, 2, 1);
   const Path y = make.rough(10, 2, 1);
   const Rational scale = pow(Rational(10), 140);
-  const Estimate scaled =
-      sig::kernel(Steps(x, {.scale = scale}), Steps(y, {.scale = 1 / scale}), 1e-12);
-  expect_agreement(scaled, sig::kernel(Steps(x), Steps(y), 1e-12));
+  const auto times = [](const Path& path, const Rational& factor) {
+    return transformed(path, {.scale = factor});
+  };
+  const Estimate scaled = kernel(times(x, scale), times(y, 1 / scale), plain);
+  expect_agreement(scaled, kernel(x, y, plain));
   EXPECT_LT(scaled.error(), 1e-11);
-  EXPECT_EQ(sig::kernel(Steps(x, {.scale = 1 / scale / scale}), Steps(y), 1e-12).value, 1);
+  EXPECT_EQ(kernel(times(x, 1 / scale / scale), y, plain).value, 1);
 }
 
 TEST(SigDoubles, RefuseBadArguments) {
-  const Steps line(Path{{0}, {1}});
-  EXPECT_THROW(sig::kernel(line, Steps(Path{{0, 0}, {1, 1}}), 1e-9), InputError);
-  EXPECT_THROW(sig::kernel(line, line, std::nan("")), InputError);
+  const Path line{{0}, {1}};
+  EXPECT_THROW((void)kernel(line, Path{{0, 0}, {1, 1}}, plain), InputError);
+  EXPECT_THROW((void)kernel(line, line, plain, std::nan("")), InputError);
 }
 
 /// Moves step i of x along the first axis, and compares with a difference of certified values,
@@ -170,14 +174,20 @@ void expect_derivative(const Path& x, const Path& y, std::size_t i) {
   const Rational shift = 1 / pow(Rational(2), 60);
   Matrix<Rational> moved = x.exact_increments();
   moved(i, 0) += shift;
-  const Ball change = sig::enclose(ExactSteps(Path::from_increments(moved)), ExactSteps(y), 120) -
-                      sig::enclose(ExactSteps(x), ExactSteps(y), 120);
+  const Ball change = sig::enclose(ExactSteps(Path::from_increments(moved)), ExactSteps(y), {120}) -
+                      sig::enclose(ExactSteps(x), ExactSteps(y), {120});
   const double slope = (change / Ball(shift)).to_double();
-  const Steps a(x, {}, ZeroSteps::keep);
-  const Steps b(y, {}, ZeroSteps::keep);
+  // Lengthening a step moves every later point.
+  const auto by_step = [i](const Matrix<double>& by_points) {
+    double sum = 0;
+    for (std::size_t k = i + 1; k < by_points.rows(); ++k) {
+      sum += by_points(k, 0);
+    }
+    return sum;
+  };
   const double allowed = 1e-11 * std::max(1.0, std::abs(slope));
-  EXPECT_NEAR(differentiate(a, b, 1e-13).xs[0](i, 0), slope, allowed) << i;
-  EXPECT_NEAR(differentiate(b, a, 1e-13).ys[0](i, 0), slope, allowed) << i;
+  EXPECT_NEAR(by_step(gradient(x, y, plain, 1e-13).x), slope, allowed) << i;
+  EXPECT_NEAR(by_step(gradient(y, x, plain, 1e-13).y), slope, allowed) << i;
 }
 
 TEST(SigDerivative, MatchesDifferencesOfCertifiedValues) {

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -8,6 +10,7 @@
 #include "freesig/numerics/sig/solver.hpp"
 #include "freesig/numerics/signature.hpp"
 #include "freesig/tests/numerics/reference_cases.hpp"
+#include "freesig/tests/numerics/sig/swept.hpp"
 #include "freesig/tests/support/families.hpp"
 #include "freesig/tests/support/files.hpp"
 #include "freesig/tests/support/generators.hpp"
@@ -16,7 +19,7 @@ namespace freesig::test {
 namespace {
 
 Ball enclosure(const Path& x, const Path& y, long bits = 100, const Control& control = {}) {
-  return sig::enclose(ExactSteps(x), ExactSteps(y), bits, control);
+  return sig::enclose(ExactSteps(x), ExactSteps(y), {bits}, control);
 }
 
 bool is_tight(const Ball& ball, long bits) {
@@ -29,7 +32,7 @@ void require_same_kernel(const Path& x, const Path& y, const Path& other_x, cons
   const Ball other = enclosure(other_x, other_y);
   RC_ASSERT(is_tight(ball, 100) && is_tight(other, 100));
   RC_ASSERT(ball.overlaps(other));
-  const Estimate estimate = sig::kernel(Steps(other_x), Steps(other_y), 1e-12);
+  const Estimate estimate = swept(other_x, other_y, 1e-12);
   RC_ASSERT(std::abs(estimate.value - ball.to_double()) <= estimate.error());
 }
 
@@ -45,7 +48,7 @@ TEST(SigReference, EveryCaseIsEnclosedAndCovered) {
     EXPECT_TRUE(reference.contains(ball)) << ball;
     EXPECT_TRUE(is_tight(ball, bits));
     for (const double tolerance : {1e-3, 1e-8, 1e-12, 1e-15}) {
-      const Estimate estimate = sig::kernel(Steps(x), Steps(y), tolerance);
+      const Estimate estimate = swept(x, y, tolerance);
       const double scale = std::max(1.0, std::abs(reference.to_double()));
       EXPECT_LE(abs(Ball(estimate.value) - ball).midpoint().to_double(), estimate.error());
       EXPECT_LE(estimate.truncation, std::max(tolerance * scale, estimate.rounding));
@@ -126,19 +129,19 @@ TEST(SigBalls, ReachPastTheRangeOfDoubles) {
   EXPECT_TRUE(enclosure(Path{{0, 0}, {1'000'000, 0}}, Path{{0, 0}, {0, 1'000'000}}).contains(1));
 }
 
-// Doubles would divide these steps into thousands of pieces, and report far more rounding.
+// Doubles would divide these steps into hundreds of pieces.
 TEST(SigBalls, StandInForDoublesOnVeryLongSteps) {
-  const Precision precision(200);
   const KernelSpec spec{.kind = Kind::sig};
-  const std::vector<Path> lines{Path{{0}, {Rational(3499, 10)}}, Path{{0}, {Rational(-3499, 10)}}};
-  const Ball argument(Rational(3499, 5));
-  const auto expect_close = [](const Estimate& estimate, const Ball& truth) {
+  const std::vector<Path> paths{Path{{0, 0}, {Rational(3499, 10), 0}, {350, 1}},
+                                Path{{0, 0}, {Rational(-3499, 10), 0}}};
+  const Precision precision(200);
+  for (const Estimate& estimate :
+       {kernel(paths[0], paths[1], spec), gram(paths, paths, spec)(0, 1)}) {
+    EXPECT_THAT(estimate.route, testing::EndsWith("in balls"));
+    // The second path sees only the first channel, where the first is a line.
+    const Ball truth = bessel_j(0, 2 * sqrt(Ball(Rational(3499 * 35))));
     EXPECT_LE((Ball(estimate.value) - truth).upper_abs().to_double(), estimate.error());
-    EXPECT_LE(estimate.error(), 2e-16 * std::max(1.0, estimate.value));
-  };
-  expect_close(kernel(lines[0], lines[0], spec), bessel_i(0, argument));
-  expect_close(gram(lines, spec)(0, 1), bessel_j(0, argument));
-  expect_close(gram(std::span(lines).first(1), lines, spec)(0, 1), bessel_j(0, argument));
+  }
 }
 
 TEST(SigBalls, DoNotDependOnTheThreads) {

@@ -6,9 +6,9 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/dispatch.hpp"
+#include "freesig/numerics/api/chooser.hpp"
+#include "freesig/numerics/api/matrix.hpp"
 #include "freesig/numerics/sd/solver.hpp"
-#include "freesig/numerics/sig/long_steps.hpp"
 #include "freesig/numerics/sig/solver.hpp"
 #include "freesig/numerics/steps.hpp"
 
@@ -23,17 +23,34 @@ Path lone_point(const Path& x, const KernelSpec& spec) {
   return Path(Matrix<double>(1, x.channels()));
 }
 
+void announce_enclosure(const Path& x, const Path& y, const KernelSpec& spec, long bits,
+                        const Control& control) {
+  double seconds = 0;
+  try {
+    const Steps u(x, spec);
+    const Steps v(y, spec);
+    seconds = enclosure_seconds(spec.kind, {{&u, 1}, {&v, 1}}, bits);
+  } catch (const LimitError&) {
+    return;  // Balls take paths that doubles cannot even price.
+  }
+  announce_wait(seconds, control, "this",
+                [] { return "fewer digits or a smaller scale would shorten it"; });
+}
+
 }  // namespace
+
+double enclosure_seconds(Kind kind, const PairSet& pairs, long bits) {
+  return kind == Kind::sd ? sd::enclosure_seconds(pairs, bits)
+                          : sig::enclosure_seconds(pairs, bits, HUGE_VAL);
+}
 
 Estimate kernel(const Path& x, const Path& y, const KernelSpec& spec, double tolerance,
                 const Control& control) {
-  dispatch::require_valid(spec, tolerance);
+  require_valid(spec, tolerance);
   require_same_channels(x, y);
-  const Steps u(x, spec);
-  const Steps v(y, spec);
-  const auto direct =
-      sig::gram_of_long_steps({{&x, 1}, {&u, 1}}, {{&y, 1}, {&v, 1}}, spec, tolerance, control);
-  return direct ? (*direct)(0, 0) : dispatch::solve_pair(u, v, spec, tolerance, control);
+  const Sample xs({&x, 1}, "", spec);
+  const Sample ys({&y, 1}, "", spec);
+  return solve_values(pose(xs, ys, spec, Accuracy::promised(tolerance)), control).values(0, 0);
 }
 
 Estimate kernel(const Path& x, const KernelSpec& spec, double tolerance, const Control& control) {
@@ -52,10 +69,13 @@ Ball certified_kernel(const Path& x, const Path& y, const KernelSpec& spec, int 
   }
   require_same_channels(x, y);
   const long bits = static_cast<long>(std::ceil(digits * std::log2(10.0))) + 4;
+  if (control.notice) {
+    announce_enclosure(x, y, spec, bits, control);
+  }
   const ExactSteps u(x, spec);
   const ExactSteps v(y, spec);
   return spec.kind == Kind::sd ? sd::enclose(u, v, bits, control)
-                               : sig::enclose(u, v, bits, control);
+                               : sig::enclose(u, v, {bits}, control);
 }
 
 Ball certified_kernel(const Path& x, const KernelSpec& spec, int digits, const Control& control) {

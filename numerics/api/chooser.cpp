@@ -1,0 +1,300 @@
+#include "freesig/numerics/api/chooser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "freesig/core/error.hpp"
+#include "freesig/core/text.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
+#include "freesig/numerics/wavefront.hpp"
+
+namespace freesig {
+namespace {
+
+/// One pair of a problem, as a problem of its own.
+struct Single {
+  Matrix<double> weight;
+  Problem problem;
+
+  Single(const Problem& whole, Pair pair) : problem(whole) {
+    problem.pairs = {whole.pairs.xs.subspan(pair.row, 1), whole.pairs.ys.subspan(pair.column, 1)};
+    problem.x_sources = whole.x_sources.subspan(pair.row, 1);
+    problem.y_sources = whole.y_sources.subspan(pair.column, 1);
+    if (whole.output == Output::derivative) {
+      weight = {1, 1, whole.weight(pair)};
+      problem.weights = &weight;
+    } else {
+      problem.output = Output::values;
+    }
+  }
+  Single(const Single&) = delete;
+  Single& operator=(const Single&) = delete;
+};
+
+Solution copy_known(const Problem& problem, const Control& /*control*/) {
+  const Scaled& known = *problem.known({});
+  return {.values = {1, 1, known.kernel}, .exponents = {1, 1, known.exponent}};
+}
+
+void add_block(GramDerivative& whole, const Problem& block, const GramDerivative& part) {
+  add_weighted(whole.sum, 1, part.sum);
+  whole.sum.route = routes::more_precise(whole.sum.route, part.sum.route);
+  whole.error += part.error;
+  for (std::size_t i = 0; i < part.xs.size(); ++i) {
+    add_weighted(whole.xs[block.x_sources[i].place], 1, part.xs[i]);
+  }
+  for (std::size_t j = 0; j < part.ys.size(); ++j) {
+    add_weighted(whole.column(block.y_sources[j].place), 1, part.ys[j]);
+  }
+}
+
+}  // namespace
+
+bool announce_wait(double seconds, const Control& control, const char* what,
+                   const std::function<std::string()>& advice) {
+  const double wait = seconds / worker_count(control);
+  const bool is_long = control.notice && wait > tuning::seconds_worth_a_notice;
+  if (is_long) {
+    control.notice(
+        fmt::format("{} is predicted to take about {}; {}", what, duration_text(wait), advice()));
+  }
+  return is_long;
+}
+
+Chooser::Chooser(const Problem& problem, const Control& control, routes::List routes)
+    : problem_(problem), routes_(routes), blocks_(problem) {
+  for (const Problem& block : blocks_.all()) {
+    choices_.push_back(choose(block, {}, control.stage(0, 0)));
+  }
+}
+
+Chooser::Choice Chooser::choose(const Problem& problem, Tried tried, const Control& control) const {
+  if (problem.pairs.size() == 1 && problem.known({}) != nullptr) {
+    return {0, {0, copy_known}};
+  }
+  // A device or a method that was asked for has the first turn, and only higher precision follows.
+  const KernelSpec& spec = *problem.spec;
+  const auto is_allowed = [&](const Route& route) {
+    const bool is_asked = spec.method == Method::automatic || route.method == spec.method;
+    return tried.none() ? is_asked && route.on_device == (spec.accelerator != nullptr)
+                        : !route.on_device && (is_asked || route.rung != Rung::doubles);
+  };
+  Choice best;
+  std::string refusal;
+  for (std::size_t k = 0; k < routes_.size() && best.offer.seconds > tuning::negligible_seconds;
+       ++k) {
+    if (!tried[k] && is_allowed(*routes_[k])) {
+      Offer offer = routes_[k]->price(problem, best.offer.seconds, control);
+      if (offer.seconds < best.offer.seconds) {
+        best = {k, std::move(offer)};
+      } else if (refusal.empty()) {
+        refusal = std::move(offer.refusal);
+      }
+    }
+  }
+  if (!best.offer.solve) {
+    throw LimitError(!refusal.empty()
+                         ? refusal
+                         : "the result overflows a double, or no method can reach the tolerance on "
+                           "paths this large; scale the paths down, or raise the tolerance");
+  }
+  return best;
+}
+
+double Chooser::seconds() const {
+  return std::transform_reduce(choices_.begin(), choices_.end(), 0.0, std::plus<>(),
+                               [](const Choice& choice) { return choice.offer.seconds; });
+}
+
+Method Chooser::method() const {
+  const auto method_of = [&](const Choice& choice) { return routes_[choice.route]->method; };
+  const Method first = method_of(choices_.front());
+  return std::ranges::all_of(choices_, [&](const Choice& c) { return method_of(c) == first; })
+             ? first
+             : Method::automatic;
+}
+
+bool Chooser::announce(const Control& control) const {
+  return announce_wait(seconds(), control, "this", [&] { return advice(control); });
+}
+
+std::string Chooser::advice(const Control& control) const {
+  std::size_t points = 0;
+  const auto wait_with = [&](const Rational& factor, Accuracy accuracy) {
+    KernelSpec spec = *problem_.spec;
+    spec.scale *= factor;
+    const auto prepare = [&](std::span<const Source> sources) {
+      std::vector<Steps> steps;
+      for (const Source& source : sources) {
+        points += steps.emplace_back(*source.path, spec, problem_.merging()).size();
+      }
+      return steps;
+    };
+    const std::vector<Steps> xs = prepare(problem_.x_sources);
+    const std::vector<Steps> ys = prepare(problem_.y_sources);
+    Problem other = problem_;
+    other.spec = &spec;
+    other.pairs = {xs, problem_.pairs.is_symmetric() ? xs : ys, problem_.pairs.shape};
+    other.accuracy = accuracy;
+    try {
+      return Chooser(other, control, routes_).seconds() / worker_count(control);
+    } catch (const LimitError&) {
+      return HUGE_VAL;
+    }
+  };
+  const double wait = seconds() / worker_count(control);
+  std::string text;
+  // Pricing takes time too, so very long paths get fewer tries.
+  for (const int divisor : {2, 5, 10, 100}) {
+    const double shorter = wait_with(Rational(1, divisor), problem_.accuracy);
+    if (shorter < wait / 1.5) {
+      text = fmt::format("with a scale of {:.3g} it would take about {}",
+                         (problem_.spec->scale / divisor).to_double(), duration_text(shorter));
+    }
+    if (shorter <= tuning::seconds_worth_a_notice || points > 500'000) {
+      break;
+    }
+  }
+  const double looser = problem_.accuracy.tolerance < 1e-7 ? 1e-6 : 1e-3;
+  if (const double shorter = wait_with(1, Accuracy::promised(looser)); shorter < wait / 1.5) {
+    text += fmt::format("{}with a tolerance of {:.0e} it would take about {}",
+                        text.empty() ? "" : ", and ", looser, duration_text(shorter));
+  }
+  return text.empty() ? "a smaller scale or a looser tolerance would not help much, but fewer "
+                        "points or paths would"
+                      : text;
+}
+
+void Chooser::collect(const Problem& block, Solution part, std::size_t route, Tried tried,
+                      Solution& whole, std::vector<Open>& open) const {
+  tried.set(route);
+  const char* const name = routes_[route]->name;
+  const bool is_whole = block.pairs.size() == problem_.pairs.size();
+  if (problem_.output == Output::derivative) {
+    for (const Pair pair : part.left_out) {
+      open.push_back({place_of(block, pair), tried, part.has_overflowed});
+    }
+    part.derivative.sum.route = name;
+    if (is_whole && whole.derivative.xs.empty() && block.pairs.shape == problem_.pairs.shape) {
+      whole.derivative = std::move(part.derivative);
+      return;
+    }
+    if (whole.derivative.xs.empty()) {
+      whole.derivative = problem_.blank_derivative();
+    }
+    add_block(whole.derivative, block, part.derivative);
+    return;
+  }
+  if (whole.values.rows() == 0 && !is_whole) {
+    whole.values = problem_.pairs.table<Estimate>();
+  }
+  Matrix<Estimate>& values = is_whole ? part.values : whole.values;
+  for (std::size_t k = 0; k < block.pairs.size(); ++k) {
+    cancellation_point();
+    const Pair pair = block.pairs[k];
+    const Pair place = place_of(block, pair);
+    Scaled entry{block.pairs.at(part.values, pair),
+                 part.exponents.rows() == 0 ? 0 : block.pairs.at(part.exponents, pair)};
+    entry.kernel.route = name;
+    // A step too short for a double is lost before a route sees it, so no result is quite exact.
+    entry.kernel.rounding = std::max(entry.kernel.rounding, unit_roundoff);
+    const bool is_accurate = block.accepts(pair, entry.kernel, entry.exponent);
+    if (const Scaled* known = block.known(pair);
+        known != nullptr &&
+        (!is_accurate || block.pairs.size() == 1 || part.exponents.rows() > 0)) {
+      entry = *known;
+    } else if (!is_accurate) {
+      open.push_back({place, tried, std::isinf(entry.kernel.value)});
+      continue;
+    }
+    if (entry.exponent != 0 && problem_.takes_exponents) {
+      if (whole.exponents.rows() == 0) {
+        whole.exponents = problem_.pairs.table<long>();
+      }
+      problem_.pairs.put(whole.exponents, place, entry.exponent);
+    } else if (entry.exponent != 0) {
+      entry.kernel = shifted(entry.kernel, entry.exponent);
+      require_finite(entry.kernel);
+    }
+    problem_.pairs.put(values, place, entry.kernel);
+  }
+  if (is_whole) {
+    whole.values = std::move(part.values);
+  }
+}
+
+void Chooser::climb(std::vector<Open> open, Solution& whole, const Control& control) const {
+  for (bool is_announced = false; !open.empty();) {
+    const Control alone = open.size() == 1 ? control : Control{1};
+    // All are priced first, so that a refusal or a long wait is known at once.
+    std::vector<double> prices(open.size());
+    parallel_for(open.size(), {control.threads}, [&](std::size_t k, unsigned /*worker*/) {
+      prices[k] = choose(Single(problem_, open[k].pair).problem, open[k].tried, {1}).offer.seconds;
+      if (open[k].has_overflowed && !problem_.takes_exponents &&
+          prices[k] > tuning::most_seconds_after_overflow) {
+        throw LimitError(
+            "the signature kernel of these paths overflows a double on the way; scale the paths "
+            "down, or ask for certified digits");
+      }
+    });
+    if (!is_announced) {
+      is_announced = announce_wait(
+          std::reduce(prices.begin(), prices.end()), control, "solving again in higher precision",
+          [&] {
+            return fmt::format(
+                "doubles are not accurate enough for {} of these kernels, and a smaller "
+                "scale or a looser tolerance would leave fewer",
+                open.size());
+          });
+    }
+    std::vector<Open> still_open;
+    Wavefront turns(open.size());
+    turns.run(control, [&](std::size_t k, unsigned /*worker*/) {
+      const Single single(problem_, open[k].pair);
+      const Choice choice = choose(single.problem, open[k].tried, {1});
+      Solution part = choice.offer.solve(single.problem, alone);
+      if (turns.await(k, 1)) {
+        collect(single.problem, std::move(part), choice.route, open[k].tried, whole, still_open);
+        turns.publish(k, 1);
+      }
+    });
+    open = std::move(still_open);
+  }
+}
+
+Solution Chooser::solve(const Control& control) const {
+  const double total = seconds();
+  constexpr std::size_t pairs_worth_a_trial = 20;
+  if (total > tuning::seconds_worth_a_trial && problem_.pairs.size() >= pairs_worth_a_trial &&
+      !is_normalized(problem_.spec->kind) && !blocks_.are_small()) {
+    Solution discarded;
+    climb({{blocks_.largest(), {}}}, discarded,
+          {control.threads, [&](double) { control.report(0); }});
+  }
+  Solution whole;
+  double done = 0;
+  for (std::size_t k = 0; k < choices_.size(); ++k) {
+    const Problem& block = blocks_.all()[k];
+    const auto& [route, offer] = choices_[k];
+    const double from = std::exchange(done, done + offer.seconds);
+    const Control stage = total > 0 ? control.stage(from / total, done / total) : control;
+    Solution part = offer.solve(block, stage);
+    if (part.are_means) {
+      std::for_each_n(part.values.data(), 4,
+                      [&, route = route](Estimate& mean) { mean.route = routes_[route]->name; });
+      return part;
+    }
+    std::vector<Open> open;
+    collect(block, std::move(part), route, {}, whole, open);
+    climb(std::move(open), whole, stage);
+  }
+  control.report(1);
+  return whole;
+}
+
+}  // namespace freesig

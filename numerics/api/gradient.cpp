@@ -1,0 +1,228 @@
+#include "freesig/numerics/gradient.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <utility>
+
+#include "freesig/core/error.hpp"
+#include "freesig/numerics/api/chooser.hpp"
+#include "freesig/numerics/api/matrix.hpp"
+#include "freesig/numerics/api/relabelling.hpp"
+#include "freesig/numerics/transforms.hpp"
+
+namespace freesig {
+namespace {
+
+bool is_finite(const Matrix<double>& matrix) {
+  return std::ranges::all_of(matrix.entries(), [](double entry) { return std::isfinite(entry); });
+}
+
+void require_differentiable(const KernelSpec& spec, double tolerance) {
+  require_valid(spec, tolerance);
+  require_cpu(spec.accelerator, "gradients");
+}
+
+/// Under lead-lag each coordinate is used four times, and gathers the errors of all.
+double uses_of_a_point(const KernelSpec& spec) { return spec.lead_lag ? 4 : 1; }
+
+GramDerivative solve_derivative(Problem problem, const Matrix<double>& weights,
+                                const Control& control) {
+  problem.output = Output::derivative;
+  problem.weights = &weights;
+  problem.accuracy = problem.spec->lead_lag
+                         ? problem.accuracy.shared(uses_of_a_point(*problem.spec))
+                         : problem.accuracy;
+  const Chooser chooser(problem, control);
+  chooser.announce(control);
+  return chooser.solve(control).derivative;
+}
+
+Sample merged_sample(const Sample& sample, const KernelSpec& spec) {
+  Sample result;
+  for (const Source& source : sample.sources) {
+    result.append({source.path, 1}, "", spec);
+  }
+  return result;
+}
+
+/// With N(x, y) = K(x, y) / (|x| |y|), dN = dK(x, y) / (|x| |y|) - N dK(x, x) / (2 |x|^2) - ...
+GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
+                                const KernelSpec& spec, Accuracy accuracy, const Control& control) {
+  Problem problem = pose(xs, ys, spec, accuracy.shared(4));
+  const bool is_symmetric = problem.pairs.is_symmetric();
+  const Sample rows = merged_sample(xs, spec);
+  const Sample columns = is_symmetric ? Sample() : merged_sample(ys, spec);
+  const NormalizedMatrix found = normalized_matrix(rows, is_symmetric ? rows : columns, spec,
+                                                   accuracy.shared(8), control.stage(0, 0.25));
+  const Norms& x_norms = found.rows;
+  const Norms& y_norms = is_symmetric ? found.rows : found.columns;
+
+  Estimate sum;
+  Matrix<double> across(xs.size(), ys.size());
+  Matrix<double> x_own(xs.size(), 1);
+  Matrix<double> y_own(ys.size(), 1);
+  for (std::size_t i = 0; i < xs.size(); ++i) {
+    for (std::size_t j = 0; j < ys.size(); ++j) {
+      add_weighted(sum, weights(i, j), found.entries(i, j));
+      if (!is_symmetric || i != j) {
+        const double a = x_norms.mantissas[i].value;
+        const double b = y_norms.mantissas[j].value;
+        across(i, j) = weights(i, j) / (a * b);
+        x_own(i, 0) -= weights(i, j) * found.entries(i, j).value / (2 * a * a);
+        y_own(j, 0) -= weights(i, j) * found.entries(i, j).value / (2 * b * b);
+      }
+    }
+  }
+  for (std::size_t i = 0; is_symmetric && i < xs.size(); ++i) {
+    across(i, i) = x_own(i, 0) + y_own(i, 0);
+  }
+  problem.x_shifts = x_norms.shifts;
+  problem.y_shifts = y_norms.shifts;
+  GramDerivative result = solve_derivative(problem, across, control.stage(0.25, 1));
+  const auto add_own = [&](const Sample& sample, const Norms& norms, const Matrix<double>& own,
+                           std::vector<Matrix<double>>& sums) {
+    Problem squares = pose(sample, sample, spec, problem.accuracy, Shape::paired);
+    squares.x_shifts = squares.y_shifts = norms.shifts;
+    const GramDerivative part = solve_derivative(squares, own, control.stage(1, 1));
+    for (std::size_t k = 0; k < sample.size(); ++k) {
+      add_weighted(sums[k], 1, part.xs[k]);
+      add_weighted(sums[k], 1, part.ys[k]);
+    }
+    result.error += 2 * part.error;
+  };
+  if (!is_symmetric) {
+    add_own(xs, x_norms, x_own, result.xs);
+    add_own(ys, y_norms, y_own, result.ys);
+  }
+  // The weights are only as good as the values that they were made from.
+  result.error += 4 * sum.error();
+  sum.route = result.sum.route;
+  result.sum = sum;
+  return result;
+}
+
+/// Carries derivatives by a sample's steps back through the transforms that made them.
+std::vector<Matrix<double>> by_input_points(const Sample& sample,
+                                            const std::vector<Matrix<double>>& derivatives,
+                                            const KernelSpec& spec, double factor) {
+  std::vector<Matrix<double>> result;
+  for (std::size_t k = 0; k < derivatives.size(); ++k) {
+    const Path& path = *sample.sources[k].path;
+    Matrix<double>& by_inputs = result.emplace_back(path.points(), path.channels());
+    add_weighted(by_inputs, factor,
+                 TransformLayout(path, spec).gather(by_points(sample.steps[k], derivatives[k])));
+    if (!is_finite(by_inputs)) {
+      throw LimitError("the gradient overflows a double; scale the data down");
+    }
+  }
+  return result;
+}
+
+/// A sample with itself is the symmetric case.
+GramGradient differentiate(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
+                           const KernelSpec& spec, Accuracy accuracy, bool normalize,
+                           const Control& control) {
+  const GramDerivative found =
+      normalize && !is_normalized(spec.kind)
+          ? solve_normalized(xs, ys, weights, spec, accuracy, control)
+          : solve_derivative(pose(xs, ys, spec, accuracy), weights, control);
+  require_finite(found.sum);
+  const double factor = (spec.scale / length_unit(spec)).to_double();
+  Estimate sum = found.sum;
+  sum.rounding += unit_roundoff * std::max(1.0, std::abs(sum.value));
+  return {sum.value, by_input_points(xs, found.xs, spec, factor),
+          by_input_points(ys, found.ys, spec, factor), sum,
+          found.error * uses_of_a_point(spec) * std::abs(factor)};
+}
+
+GramGradient weighted_gradient(Paths xs, const Paths* ys, const Matrix<double>& weights,
+                               const KernelSpec& spec, double tolerance, bool normalize,
+                               const Control& control) {
+  const Paths columns = ys != nullptr ? *ys : xs;
+  require_differentiable(spec, tolerance);
+  check_samples(xs, columns, spec, control);
+  if (weights.rows() != xs.size() || weights.columns() != columns.size()) {
+    throw InputError(fmt::format("the weights are {} x {}, but the Gram matrix is {} x {}",
+                                 weights.rows(), weights.columns(), xs.size(), columns.size()));
+  }
+  if (!is_finite(weights)) {
+    throw InputError("the weights hold a value that is not finite");
+  }
+  const Sample rows(xs, "X", spec, Merging::none);
+  const Sample others(ys != nullptr ? *ys : Paths(), "Y", spec, Merging::none);
+  return differentiate(rows, ys != nullptr ? others : rows, weights, spec,
+                       Accuracy::promised(tolerance), normalize, control);
+}
+
+}  // namespace
+
+Gradient gradient(const Path& x, const Path& y, const KernelSpec& spec, double tolerance,
+                  const Control& control) {
+  require_differentiable(spec, tolerance);
+  require_same_channels(x, y);
+  GramGradient found =
+      differentiate({{&x, 1}, "", spec, Merging::none}, {{&y, 1}, "", spec, Merging::none},
+                    {1, 1, 1.0}, spec, Accuracy::promised(tolerance), false, control);
+  return {found.sum, std::move(found.xs[0]), std::move(found.ys[0]), found.error};
+}
+
+GramGradient gram_gradient(Paths xs, Paths ys, const Matrix<double>& weights,
+                           const KernelSpec& spec, double tolerance, const Control& control) {
+  return weighted_gradient(xs, &ys, weights, spec, tolerance, false, control);
+}
+
+GramGradient gram_gradient(Paths xs, const Matrix<double>& weights, const KernelSpec& spec,
+                           double tolerance, const Control& control) {
+  return weighted_gradient(xs, nullptr, weights, spec, tolerance, false, control);
+}
+
+GramGradient normalized_gram_gradient(Paths xs, Paths ys, const Matrix<double>& weights,
+                                      const KernelSpec& spec, double tolerance,
+                                      const Control& control) {
+  return weighted_gradient(xs, &ys, weights, spec, tolerance, true, control);
+}
+
+GramGradient normalized_gram_gradient(Paths xs, const Matrix<double>& weights,
+                                      const KernelSpec& spec, double tolerance,
+                                      const Control& control) {
+  return weighted_gradient(xs, nullptr, weights, spec, tolerance, true, control);
+}
+
+GramGradient mmd2_gradient(Paths xs, Paths ys, const KernelSpec& spec,
+                           const StatisticOptions& options, Varied varied, const Control& control) {
+  require_cpu(spec.accelerator, "gradients");
+  const Sample pool = pooled(xs, ys, spec, options, Merging::none, control);
+  const std::size_t m = xs.size();
+  const MmdWeights weight(m, ys.size(), options.estimator);
+  const auto is_varied = [&](std::size_t k) { return k < m ? varied.xs : varied.ys; };
+  Matrix<double> weights(pool.size(), pool.size());
+  for (std::size_t i = 0; i < pool.size(); ++i) {
+    for (std::size_t j = 0; j < pool.size(); ++j) {
+      const bool is_constant = (i < m) == (j < m) && !is_varied(i);
+      weights(i, j) = is_constant ? 0 : weight(i < m, j < m, i == j);
+    }
+  }
+  const double share = varied.xs && varied.ys ? 1 : 0.9;
+  GramGradient result = differentiate(pool, pool, weights, spec, entry_accuracy(spec, options),
+                                      options.normalize, control.stage(0, share));
+  for (const auto& [paths, is_done] : {std::pair(xs, varied.xs), std::pair(ys, varied.ys)}) {
+    if (!is_done) {
+      add_weighted(result.sum, 1,
+                   mean_kernel({paths, "", spec}, spec, options, control.stage(share, 1)));
+    }
+  }
+  for (std::size_t k = 0; k < pool.size(); ++k) {
+    std::fill_n(result.xs[k].data(), is_varied(k) ? 0 : result.xs[k].entries().size(), 0.0);
+  }
+  std::move(result.xs.begin() + std::ssize(xs), result.xs.end(), std::back_inserter(result.ys));
+  result.xs.resize(m);
+  // The biased statistic is a squared norm.
+  result.value = result.sum.value =
+      weight.has_diagonal ? std::max(0.0, result.sum.value) : result.sum.value;
+  return result;
+}
+
+}  // namespace freesig

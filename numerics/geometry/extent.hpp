@@ -1,0 +1,32 @@
+#pragma once
+
+#include <limits>
+#include <span>
+
+#include "freesig/numerics/steps.hpp"
+
+namespace freesig {
+
+/// How large a path is in feature space.
+struct Extent {
+  /// The longest chord, nearly.
+  double diameter = 0;
+  /// The diameter, or the root of the quadratic variation on the worst dyadic scale if that is
+  /// more. Unlike the diameter, it grows as a path winds up area.
+  double spread = 0;
+};
+
+[[nodiscard]] Extent extent(const Steps& path);
+
+/// Steps of one length repeat their rounding errors, which then add up; those of different lengths
+/// add in quadrature. These are the number and the total length of the steps, summed in that way.
+struct Repetition {
+  double steps = 0;
+  double length = 0;
+};
+
+/// A step longer than `range` counts as the geometric mean of the two.
+[[nodiscard]] Repetition repetition(std::span<const double> lengths,
+                                    double range = std::numeric_limits<double>::infinity());
+
+}  // namespace freesig

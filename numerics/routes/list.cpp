@@ -1,0 +1,27 @@
+#include "freesig/numerics/routes/list.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace freesig::routes {
+
+extern const Route closed_form, closed_form_in_balls, diagrams, fock_features, diagrams_in_balls,
+    sweep, twofold_sweep, sweep_in_balls, diagrams_on_device, sweep_on_device;
+
+List all() {
+  // Those that are quick to price come first, so that the others have a budget to stop at.
+  static constexpr std::array list{
+      &closed_form, &closed_form_in_balls, &diagrams,       &fock_features,      &diagrams_in_balls,
+      &sweep,       &twofold_sweep,        &sweep_in_balls, &diagrams_on_device, &sweep_on_device};
+  return list;
+}
+
+const char* more_precise(const char* name, const char* other) {
+  const auto rung = [](const char* wanted) {
+    const auto found = std::ranges::find(all(), wanted, &Route::name);
+    return found == all().end() ? Rung::doubles : (*found)->rung;
+  };
+  return name != other && (*name == 0 || rung(other) > rung(name)) ? other : name;
+}
+
+}  // namespace freesig::routes

@@ -1,0 +1,53 @@
+#include "freesig/numerics/problem/route.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
+#include "freesig/numerics/sig/solver.hpp"
+
+namespace freesig::routes {
+namespace {
+
+Offer price_sweep(const Problem& problem, double /*budget*/, const Control& /*control*/) {
+  return sig::price(problem, sig::fill_gram);
+}
+
+Offer price_twofold_sweep(const Problem& problem, double budget, const Control& /*control*/) {
+  // It starts with a sweep in doubles, so it is of use only where that has failed.
+  return problem.spec->kind != Kind::sig || problem.pairs.size() > 1 || std::isfinite(budget)
+             ? Offer{}
+             : sig::price_twofold(problem);
+}
+
+Solution sweep_balls(const Problem& problem, const Control& control) {
+  const auto solve = [&](const auto& method) {
+    return [&problem, method](Pair pair, const Control& inner) {
+      return method(problem.exact(problem.x_sources[pair.row]),
+                    problem.exact(problem.y_sources[pair.column]),
+                    sig::Goal{problem.accuracy.bits(), problem.shift(pair)}, inner);
+    };
+  };
+  return problem.output == Output::derivative
+             ? differentiate_each(problem, control, solve(sig::enclose_derivative))
+             : enclose_each(problem, control, solve(sig::enclose));
+}
+
+Offer price_sweep_in_balls(const Problem& problem, double budget, const Control& /*control*/) {
+  if (problem.spec->kind != Kind::sig) {
+    return {};
+  }
+  const double values = problem.output == Output::derivative ? 8 * problem.weighted_share() : 1;
+  const double seconds =
+      values * sig::enclosure_seconds(problem.pairs, problem.accuracy.bits(), budget / values);
+  if (seconds <= tuning::most_ball_seconds) {
+    return {seconds, sweep_balls};
+  }
+  return Offer::refused(
+      "these signature kernels overflow a double or cancel too much for one, and would take many "
+      "hours in higher precision; scale the paths down");
+}
+
+}  // namespace
+
+extern const Route sweep{"sweep", price_sweep};
+extern const Route twofold_sweep{"sweep in pairs of doubles", price_twofold_sweep, Rung::twofold};
+extern const Route sweep_in_balls{"sweep in balls", price_sweep_in_balls, Rung::balls};
+
+}  // namespace freesig::routes

@@ -1,0 +1,246 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "freesig/numerics/gradient.hpp"
+#include "freesig/numerics/gram.hpp"
+#include "freesig/numerics/kernel.hpp"
+#include "freesig/numerics/statistics.hpp"
+#include "freesig/tests/support/awkward.hpp"
+
+// Holds every kind of call to the promise of docs/accuracy.md, against certified values.
+// FREESIG_DRAWS=N multiplies the number of cases, and --gtest_random_seed draws other ones.
+namespace freesig::test {
+namespace {
+
+const Control one_thread{.threads = 1};
+
+int draws(int usual) {
+  const char* const factor = std::getenv("FREESIG_DRAWS");
+  return usual * (factor == nullptr ? 1 : std::stoi(factor));
+}
+
+/// One draw of the settings, from which paths follow.
+struct Setting {
+  AwkwardMaker& make;
+  std::size_t family;
+  KernelSpec spec;
+  std::size_t channels = 1 + make.below(4);
+  double tolerance = std::pow(10.0, -2 - static_cast<double>(make.below(14)));
+
+  Setting(AwkwardMaker& maker, int draw)
+      : make(maker),
+        family(draw % AwkwardMaker::families.size()),
+        spec{.kind = make.below(4) == 0 ? Kind::sd : Kind::sig, .add_time = make.below(2) == 0} {
+    if (make.below(4) == 0) {
+      spec.rbf_sigma = Rational(1 + make.below(8), 2);
+    } else if (spec.kind == Kind::sd && channels + (spec.add_time ? 1 : 0) <= 2 && draw % 5 < 2) {
+      spec.method = Method::fock;
+    }
+  }
+
+  /// Certified Schwinger-Dyson kernels take cubic time, so their paths are shorter.
+  Path path(double most_steps) {
+    const bool is_cubic = spec.kind == Kind::sd;
+    const double steps = make.log_uniform(2, is_cubic ? most_steps / 4 : most_steps);
+    return make.draw(make.below(4) == 0 ? make.below(AwkwardMaker::families.size()) : family,
+                     static_cast<std::size_t>(steps), channels,
+                     spec.method == Method::fock ? 2
+                     : is_cubic                  ? 14
+                                                 : 90);
+  }
+  std::vector<Path> sample(std::size_t count, double most_steps) {
+    std::vector<Path> paths;
+    paths.reserve(count);
+    while (paths.size() < count) {
+      paths.push_back(path(most_steps));
+    }
+    return paths;
+  }
+  [[nodiscard]] Ball truth(const Path& x, const Path& y, int digits = 18) const {
+    KernelSpec any_method = spec;
+    any_method.method = Method::automatic;
+    return certified_kernel(x, y, any_method, digits, one_thread);
+  }
+};
+
+/// Checks both halves of the promise, and prints how near each route came to a miss.
+class Ledger {
+ public:
+  Ledger() = default;
+  Ledger(const Ledger&) = delete;
+  Ledger& operator=(const Ledger&) = delete;
+  ~Ledger() {
+    fmt::print("| route | results | largest real / reported | median |\n|---|--:|--:|--:|\n");
+    for (auto& [route, ratios] : ratios_) {
+      std::ranges::sort(ratios);
+      fmt::print("| {} | {} | {:.2g} | {:.1g} |\n", route, ratios.size(), ratios.back(),
+                 ratios[ratios.size() / 2]);
+    }
+  }
+
+  void check(const Setting& setting, const Estimate& found, const Ball& truth, const Ball& scale) {
+    const double real = (Ball(found.value) - truth).lower_abs().to_double();
+    EXPECT_LE(real, found.error()) << found.route << " " << found.truncation;
+    EXPECT_LE(found.error(), std::max(2 * setting.tolerance, 1e-9) * max(1, scale).to_double())
+        << found.route;
+    ratios_[found.route].push_back(real > 0 ? real / found.error() : 0);
+  }
+
+ private:
+  std::map<std::string, std::vector<double>> ratios_;
+};
+
+template <class Check>
+void for_each_setting(int count, const Check& check) {
+  Ledger ledger;
+  const Precision precision(256);
+  for (int draw = 0; draw < count; ++draw) {
+    AwkwardMaker make(1'000'000 * GTEST_FLAG_GET(random_seed) + draw);
+    Setting setting(make, draw);
+    SCOPED_TRACE(fmt::format(
+        "draw {}: {}, {}, {} channels, time {}, RBF {}, tolerance {:.0e}", draw,
+        to_string(setting.spec.kind), AwkwardMaker::families[setting.family], setting.channels,
+        setting.spec.add_time, setting.spec.rbf_sigma.has_value(), setting.tolerance));
+    EXPECT_NO_THROW(check(setting, ledger));
+  }
+}
+
+TEST(Promise, HoldsForKernels) {
+  for_each_setting(draws(250), [](Setting& setting, Ledger& ledger) {
+    const Path x = setting.path(80);
+    const Path y = setting.make.below(4) == 0 ? x : setting.path(80);
+    const Ball truth = setting.truth(x, y);
+    ledger.check(setting, kernel(x, y, setting.spec, setting.tolerance, one_thread), truth,
+                 abs(truth));
+  });
+}
+
+// Rounding adds up most on long periodic paths, where balls are too slow. But K(x, x) is 1.
+TEST(Promise, HoldsOnLongPeriodicPaths) {
+  for_each_setting(draws(12), [](Setting& setting, Ledger& ledger) {
+    AwkwardMaker& make = setting.make;
+    setting.tolerance = 1e-15;
+    setting.spec.kind = Kind::sd;
+    setting.spec.method = Method::diagrams;
+    setting.spec.add_time = setting.spec.add_time || setting.channels == 1;
+    const Path x = make.draw(3 + make.below(2), static_cast<std::size_t>(make.log_uniform(30, 160)),
+                             setting.channels, 150);
+    ledger.check(setting, kernel(x, x, setting.spec, setting.tolerance, one_thread), 1, 1);
+  });
+}
+
+/// The derivative of `function` by one coordinate of x, as a difference of certified values. The
+/// step is so short that the curvature is lost in the digits.
+template <class Function>
+Ball slope_of(const Path& x, std::size_t point, std::size_t channel, const Function& function) {
+  const Rational shift = 1 / pow(Rational(2), 56);
+  const auto moved_by = [&](const Rational& change) {
+    Matrix<Rational> points = x.exact_points();
+    points(point, channel) += change;
+    return function(Path(points));
+  };
+  return (moved_by(shift) - moved_by(-shift)) / Ball(2 * shift);
+}
+
+double steepest(const Matrix<double>& slopes) {
+  return std::abs(std::ranges::max(slopes.entries(), {}, [](double v) { return std::abs(v); }));
+}
+
+double unit_of(const KernelSpec& spec) { return 1 / spec.rbf_sigma.value_or(1).to_double(); }
+
+TEST(Promise, HoldsForGradients) {
+  for_each_setting(draws(60), [](Setting& setting, Ledger& ledger) {
+    setting.spec.lead_lag =
+        setting.channels == 1 && setting.spec.method != Method::fock && setting.make.below(4) == 0;
+    const Path x = setting.path(24);
+    const Path y = setting.make.below(4) == 0 ? x : setting.path(24);
+    const Gradient found = gradient(x, y, setting.spec, setting.tolerance, one_thread);
+    const std::size_t point = setting.make.below(x.points());
+    const std::size_t channel = setting.make.below(x.channels());
+    const Ball truth =
+        slope_of(x, point, channel, [&](const Path& moved) { return setting.truth(moved, y, 33); });
+    // A slope by the input is one by the transformed path times this unit, which lead-lag spreads.
+    const double size = std::max(steepest(found.x), steepest(found.y));
+    const double scale =
+        std::max(size, unit_of(setting.spec) * std::max(1.0, std::abs(found.kernel.value)));
+    ledger.check(setting, {found.x(point, channel), found.error, 0, found.kernel.route}, truth,
+                 Ball(scale));
+  });
+}
+
+TEST(Promise, HoldsForMatricesAndStatistics) {
+  for_each_setting(draws(18), [](Setting& setting, Ledger& ledger) {
+    constexpr std::size_t m = 2;
+    const std::vector<Path> pool = setting.sample(5, 28);
+    const Paths xs = Paths(pool).first(m);
+    const Paths ys = Paths(pool).subspan(m);
+    const auto& [make, family, spec, channels, tolerance] = setting;
+    Matrix<Ball> plain(5, 5);
+    for (std::size_t k = 0; k < 25; ++k) {
+      const std::size_t i = k / 5;
+      const std::size_t j = k % 5;
+      plain(i, j) = j < i ? plain(j, i) : setting.truth(pool[i], pool[j]);
+    }
+    for (const bool normalize : {false, true}) {
+      const auto norms = [&](std::size_t i, std::size_t j) {
+        return sqrt(plain(i, i) * plain(j, j));
+      };
+      const auto truth = [&](std::size_t i, std::size_t j) {
+        return normalize ? plain(i, j) / norms(i, j) : plain(i, j);
+      };
+      const auto square = normalize ? normalized_gram(pool, spec, tolerance, one_thread)
+                                    : gram(pool, spec, tolerance, one_thread);
+      const auto across = normalize ? normalized_gram(xs, ys, spec, tolerance, one_thread)
+                                    : gram(xs, ys, spec, tolerance, one_thread);
+      // Indexed by how many of the two paths are in Y.
+      std::array<Ball, 3> means;
+      std::array<Ball, 3> sizes;
+      for (std::size_t i = 0; i < 5; ++i) {
+        for (std::size_t j = i; j < 5; ++j) {
+          const Ball scale = normalize ? 1 : norms(i, j);
+          ledger.check(setting, square(j, i), truth(i, j), scale);
+          if (i < m && j >= m) {
+            ledger.check(setting, across(i, j - m), truth(i, j), scale);
+          }
+          const std::size_t block = (i < m ? 0 : 1) + (j < m ? 0 : 1);
+          const Ball term = i == j ? 0 : truth(i, j) / std::array{1, 6, 3}[block];
+          means[block] += term;
+          sizes[block] += abs(term);
+        }
+      }
+      ledger.check(setting, mmd2(xs, ys, spec, {Estimator::unbiased, normalize, tolerance}),
+                   means[0] + means[2] - 2 * means[1], max(sizes[0], max(sizes[1], sizes[2])));
+    }
+  });
+}
+
+TEST(Promise, HoldsForNormalizedGradients) {
+  for_each_setting(draws(18), [](Setting& setting, Ledger& ledger) {
+    setting.spec.kind = Kind::sig;
+    setting.spec.method = Method::automatic;
+    const std::vector<Path> paths = setting.sample(2, 16);
+    const Path& y = paths[1];
+    const std::size_t point = setting.make.below(paths[0].points());
+    const Ball truth = slope_of(paths[0], point, 0, [&](const Path& x) {
+      return setting.truth(x, y, 33) / sqrt(setting.truth(x, x, 33) * setting.truth(y, y, 33));
+    });
+    Matrix<double> weights(2, 2, 0.25);
+    for (const GramGradient& found :
+         {normalized_gram_gradient({paths.data(), 1}, {&y, 1}, {1, 1, 0.5}, setting.spec,
+                                   setting.tolerance),
+          normalized_gram_gradient(paths, weights, setting.spec, setting.tolerance)}) {
+      ledger.check(setting, {found.xs[0](point, 0), found.error, 0, found.sum.route}, truth / 2,
+                   Ball(std::max(unit_of(setting.spec), steepest(found.xs[0]))));
+    }
+  });
+}
+
+}  // namespace
+}  // namespace freesig::test
