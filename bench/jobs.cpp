@@ -28,28 +28,8 @@ using benchmark::DoNotOptimize;
 
 const Control one_core{.threads = 1};
 
-/// Brownian paths of unit quadratic variation.
-struct Sample {
-  std::size_t count = 1;
-  std::size_t steps;
-  std::size_t channels = 3;
-
-  [[nodiscard]] std::vector<Path> draw(std::uint64_t seed) const {
-    const FractionalBrownian motion(steps, channels);
-    std::vector<Path> paths;
-    for (std::size_t index = 0; index < count; ++index) {
-      Matrix<double> points = motion.sample(seed, index);
-      for (double& coordinate : std::span(points.data(), points.entries().size())) {
-        coordinate /= std::sqrt(static_cast<double>(channels));
-      }
-      paths.emplace_back(std::move(points));
-    }
-    return paths;
-  }
-};
-
 template <class Call>
-auto on_samples(const Sample& sample, const Call& call) {
+auto on_samples(const Brownian& sample, const Call& call) {
   return [=]() -> Work {
     return [=, xs = sample.draw(1), ys = sample.draw(2)] { DoNotOptimize(call(xs, ys)); };
   };
@@ -113,27 +93,27 @@ struct Table {
     pair_gradient(steps, 3, 1e-12);
   }
 
-  static auto gram_work(const Sample& sample, const KernelSpec& spec, double tolerance,
+  static auto gram_work(const Brownian& sample, const KernelSpec& spec, double tolerance,
                         unsigned threads) {
     return on_samples(sample, [=](Paths xs, Paths ys) {
       return gram(xs, ys, spec, tolerance, {.threads = threads}).rows();
     });
   }
-  Job& gram_entry(const Sample& sample, double tolerance) {
+  Job& gram_entry(const Brownian& sample, double tolerance) {
     Job& job = add(fmt::format("an entry of {0} x {0}, {1} steps, {2} channels, {3:.0e}",
                                sample.count, sample.steps, sample.channels, tolerance),
                    gram_work(sample, spec, tolerance, 1));
     job.units = static_cast<double>(sample.count * sample.count);
     return job;
   }
-  void gram_variants(const Sample& sample, double tolerance) {
+  void gram_variants(const Brownian& sample, double tolerance) {
     gram_entry(sample, tolerance);
     add_variant("two cores", gram_work(sample, spec, tolerance, 2)).threads = 2;
     add_variant("RBF", gram_work(sample, {.kind = spec.kind, .rbf_sigma = 1}, tolerance, 1));
     add_variant("scaled by 5", gram_work(sample, {.kind = spec.kind, .scale = 5}, tolerance, 1));
     gram_entry_gradient(sample, tolerance);
   }
-  void gram_entry_gradient(const Sample& sample, double tolerance) {
+  void gram_entry_gradient(const Brownian& sample, double tolerance) {
     add_variant("gradient", on_samples(sample,
                                        [spec = spec, tolerance](Paths xs, Paths ys) {
                                          return gram_gradient(
@@ -156,7 +136,7 @@ struct Table {
           return level_terms(x, y, spec, level).size();
         }));
   }
-  void two_sample(const Sample& sample) {
+  void two_sample(const Brownian& sample) {
     add(fmt::format("two-sample test, {0} + {0} paths, {1} steps, {2} channels", sample.count,
                     sample.steps, sample.channels),
         on_samples(sample, [spec = spec](Paths xs, Paths ys) {
@@ -285,6 +265,19 @@ void add_monte_carlo(std::vector<Job>& jobs) {
 }
 
 }  // namespace
+
+std::vector<Path> Brownian::draw(std::uint64_t seed) const {
+  const FractionalBrownian motion(steps, channels);
+  std::vector<Path> paths;
+  for (std::size_t index = 0; index < count; ++index) {
+    Matrix<double> points = motion.sample(seed, index);
+    for (double& coordinate : std::span(points.data(), points.entries().size())) {
+      coordinate /= std::sqrt(static_cast<double>(channels));
+    }
+    paths.emplace_back(std::move(points));
+  }
+  return paths;
+}
 
 std::vector<Job> all_jobs() {
   std::vector<Job> jobs;

@@ -1,10 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "freesig/core/path.hpp"
+
 namespace freesig::bench {
+
+/// Brownian paths of unit quadratic variation.
+struct Brownian {
+  std::size_t count = 1;
+  std::size_t steps;
+  std::size_t channels = 3;
+
+  [[nodiscard]] std::vector<Path> draw(std::uint64_t seed) const;
+};
 
 using Work = std::function<void()>;
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "freesig/bench/fit.hpp"
 #include "freesig/bench/jobs.hpp"
 
 namespace freesig::bench {
@@ -112,6 +113,10 @@ void register_job(const Job& job) {
 
 int main(int argc, char** argv) {
   using namespace freesig::bench;
+  if (argc == 2 && std::string(argv[1]) == "--fit") {
+    print_fitted_constants();
+    return 0;
+  }
   // Spread over the whole run, a row's repetitions do not all meet one spell of load on the host.
   std::string interleaved = "--benchmark_enable_random_interleaving";
   std::vector<char*> arguments(argv, argv + argc);

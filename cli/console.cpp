@@ -8,7 +8,6 @@
 #include <cstdio>
 
 #include "freesig/core/error.hpp"
-#include "freesig/core/text.hpp"
 
 namespace freesig::cli {
 
@@ -72,22 +71,6 @@ void Console::result(const Json& object, std::string_view text) {
 void Console::warn(std::string_view message) {
   erase_bar();
   fmt::print(stderr, "freesig: warning: {}\n", printable(message));
-}
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (shown.ends_with('\xc2') && byte >= 0x80 && byte < 0xa0) {  // A C1 control, in UTF-8.
-      shown.pop_back();
-      shown += fmt::format("\\u{:04x}", byte);
-    } else if ((byte < 0x20 && c != '\n' && c != '\t') || byte == 0x7f) {
-      shown += fmt::format("\\x{:02x}", byte);
-    } else {
-      shown += c;
-    }
-  }
-  return shown;
 }
 
 }  // namespace freesig::cli

@@ -6,6 +6,7 @@
 
 #include "freesig/cli/json.hpp"
 #include "freesig/core/parallel.hpp"
+#include "freesig/core/text.hpp"
 #include "freesig/numerics/spec.hpp"
 
 namespace freesig::cli {
@@ -43,8 +44,5 @@ class Console {
   Clock::time_point started_;
   Clock::time_point next_draw_;
 };
-
-/// Shows control characters as escapes, so that a file's bytes cannot drive the terminal.
-std::string printable(std::string_view text);
 
 }  // namespace freesig::cli

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::fputs("freesig: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "freesig: %s\n", freesig::cli::printable(error.what()).c_str());
+    std::fprintf(stderr, "freesig: %s\n", freesig::printable(error.what()).c_str());
   }
   return 2;
 }

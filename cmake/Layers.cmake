@@ -8,7 +8,7 @@ endfunction()
 
 # Contraction is off so that plain double arithmetic rounds alike on every processor.
 function(freesig_compile_options target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off ${ARGN}
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Werror=switch -ffp-contract=off ${ARGN}
     # g++ 12 warns wrongly inside std::string (GCC bug 105329).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "freesig/numerics/accelerator.hpp"
+#include "freesig/numerics/device/accelerator.hpp"
 
 // Jobs with their reference values, so that a machine without FLINT can check its GPU. The bytes
 // are the build's own layout: a file serves only the program it was packed with.

@@ -5,9 +5,19 @@
 #include <cstddef>
 
 #include "freesig/gpu/machine.hpp"
-#include "freesig/numerics/accelerator.hpp"
+#include "freesig/numerics/device/accelerator.hpp"
 
 namespace freesig::gpu {
+
+using Real = double;
+using Mask = bool;
+FREESIG_INLINE Real real(double value) { return value; }
+FREESIG_INLINE Real exp_of(Real x) { return std::exp(x); }
+FREESIG_INLINE Real expm1_of(Real x) { return std::expm1(x); }
+FREESIG_INLINE Real least(Real a, Real b) { return a < b ? a : b; }
+FREESIG_INLINE Real most(Real a, Real b) { return a < b ? b : a; }
+FREESIG_INLINE Real choose(Mask mask, Real a, Real b) { return mask ? a : b; }
+#include "freesig/numerics/geometry/gaussian_inl.hpp"
 
 /// Inner products of steps, computed where they are needed.
 struct GeometryView {
@@ -42,11 +52,10 @@ struct GeometryView {
   }
 
  private:
-  /// The second difference of exp(-r^2 / 2). Across a short step, a difference is taken by expm1 of
-  /// the change in the exponent, so that it keeps its digits.
+  /// The second difference of the Gaussian.
   [[nodiscard]] FREESIG_INLINE double lifted(std::size_t first, std::size_t second,
                                              double dot) const {
-    double corner[4] = {};  // the exponents at the starts, then with u, v and both added
+    double corner[4] = {};  // the squared distances at the starts, then with u, v and both added
     double along_u = 0;
     double along_v = 0;
     double u_square = 0;
@@ -59,29 +68,21 @@ struct GeometryView {
       const double gap = (start_high[i] - start_high[j]) + (start_low[i] - start_low[j]);
       const double gaps[4] = {gap, gap + u, gap - v, gap + u - v};
       for (std::size_t k = 0; k < 4; ++k) {
-        corner[k] -= gaps[k] * gaps[k] / 2;
+        corner[k] += gaps[k] * gaps[k];
       }
       along_u -= u * (gap + u / 2);
       along_v += v * (gap - v / 2);
       u_square += u * u;
       v_square += v * v;
     }
-    const auto difference = [](double exponent, double change) FREESIG_INLINE_LAMBDA {
-      return exponent < -700 ? 0 : std::exp(exponent) * std::expm1(change);
-    };
-    if (u_square < 1 && v_square < 1) {
-      return corner[0] < -400 ? 0
-                              : difference(corner[0], along_u) * std::expm1(along_v) +
-                                    difference(corner[0] + along_u + along_v, dot);
-    }
-    if (u_square < 1) {
-      return difference(corner[2], along_u + dot) - difference(corner[0], along_u);
-    }
-    if (v_square < 1) {
-      return difference(corner[1], along_v + dot) - difference(corner[0], along_v);
-    }
-    return (std::exp(corner[3]) - std::exp(corner[2])) -
-           (std::exp(corner[1]) - std::exp(corner[0]));
+    const double start = gaussian_of(corner[0]);
+    const double end = gaussian_of(corner[2]);
+    const double across = difference(start, end, along_v, v_square < 1);
+    return u_square < 1 ? second_difference(start, end, across, growth(along_u),
+                                            growth(along_u + dot), dot, v_square < 1)
+                        : difference(gaussian_of(corner[1]), gaussian_of(corner[3]), along_v + dot,
+                                     v_square < 1) -
+                              across;
   }
 };
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "freesig/numerics/accelerator.hpp"
+#include "freesig/numerics/device/accelerator.hpp"
 
 namespace freesig::gpu {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "freesig/gpu/tile_kernel.hpp"
-#include "freesig/numerics/accelerator.hpp"
+#include "freesig/numerics/device/accelerator.hpp"
 
 namespace freesig::gpu {
 

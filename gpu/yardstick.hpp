@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "freesig/gpu/machine.hpp"
-#include "freesig/numerics/accelerator.hpp"
+#include "freesig/numerics/device/accelerator.hpp"
 
 namespace freesig::gpu {
 

@@ -9,6 +9,7 @@
 namespace freesig {
 
 class Accelerator;
+class Lift;
 
 /// The Schwinger-Dyson kernel, or the signature kernel.
 enum class Kind { sd, sig };
@@ -32,6 +33,9 @@ struct KernelSpec {
   Method method = Method::automatic;
   /// Where values in doubles are computed, if not on the CPU; see gpu/open.hpp.
   Accelerator* accelerator = nullptr;
+  /// Another static kernel of the width `rbf_sigma`, in place of the Gaussian; see
+  /// geometry/lift.hpp.
+  const Lift* lift = nullptr;
 };
 
 /// Throws LimitError if an accelerator is asked for, since nothing falls back quietly.

@@ -250,7 +250,7 @@ Case read_vector(const Json& object) {
   if (number_member(object, "schema") != schema_version) {
     throw InputError(fmt::format("this program reads only schema {}", schema_version));
   }
-  vector.fault_class = printable(text_member(object, "class"));
+  vector.fault_class = quoted_line(text_member(object, "class"));
   vector.rounding = number_member(object, "rounding");
   if (!object.contains("expected")) {
     throw InputError("\"expected\" is missing");
@@ -325,7 +325,8 @@ std::vector<Case> parse_vectors(std::string_view text, std::string_view source) 
     try {
       vectors.push_back(read_vector(object));
     } catch (const Error& error) {
-      throw InputError(fmt::format("{}, {} {}: {}", source, unit, place, printable(error.what())));
+      throw InputError(
+          fmt::format("{}, {} {}: {}", source, unit, place, quoted_line(error.what())));
     }
   };
   if (const Json whole = parsed_or_discarded(text); whole.contains("vectors")) {

@@ -134,7 +134,7 @@ ClassResult& Report::class_named(const std::string& name) {
 
 void Report::add(Finding finding) {
   ++class_named(finding.fault_class).failed;
-  finding.id = printable(finding.id);
+  finding.id = quoted_line(finding.id);
   findings.push_back(std::move(finding));
 }
 
@@ -151,7 +151,7 @@ std::string to_text(const Report& report) {
   std::vector<std::string> studies;
   studies.reserve(report.studies.size());
   for (const Study& study : report.studies) {
-    studies.push_back(fmt::format("{}: {} (error {:.1e} to {:.1e})", printable(study.id),
+    studies.push_back(fmt::format("{}: {} (error {:.1e} to {:.1e})", quoted_line(study.id),
                                   study_text(study), study.errors.front(), study.errors.back()));
   }
   text += section("Refinement", studies) + findings_section(report) +

@@ -4,11 +4,9 @@
 #include <string_view>
 #include <vector>
 
-namespace freesig::oracle {
+#include "freesig/core/text.hpp"
 
-/// Foreign text made fit for one line of a terminal or an XML file: control characters, marks that
-/// reorder text and invalid UTF-8 become escapes, and a long text is cut.
-[[nodiscard]] std::string printable(std::string_view text);
+namespace freesig::oracle {
 
 /// The lines of a file, without its byte-order mark or the line ends.
 [[nodiscard]] std::vector<std::string_view> lines_of(std::string_view text);

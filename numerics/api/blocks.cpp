@@ -40,7 +40,7 @@ std::vector<Members> size_classes(const std::vector<double>& spreads) {
 }  // namespace
 
 Blocks::Blocks(const Problem& whole) {
-  const auto [xs, ys, shape] = whole.pairs;
+  const auto [xs, ys, shape, weights] = whole.pairs;
   if (whole.pairs.size() == 1) {
     blocks_.push_back(whole);
     return;
@@ -99,9 +99,9 @@ void Blocks::add(const Problem& whole, const SizeClass& rows, const SizeClass& c
   for (std::size_t k = 0; k < block.pairs.size(); ++k) {
     const Pair pair = block.pairs[k];
     weights(pair.row, shape == Shape::paired ? 0 : pair.column) =
-        whole.weight(place_of(block, pair));
+        whole.pairs.weight(place_of(block, pair));
   }
-  block.weights = &weights;
+  block.pairs.weights = &weights;
 }
 
 }  // namespace freesig

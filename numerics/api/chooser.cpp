@@ -11,7 +11,7 @@
 #include "freesig/core/error.hpp"
 #include "freesig/core/text.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
-#include "freesig/numerics/wavefront.hpp"
+#include "freesig/numerics/runtime/wavefront.hpp"
 
 namespace freesig {
 namespace {
@@ -26,8 +26,8 @@ struct Single {
     problem.x_sources = whole.x_sources.subspan(pair.row, 1);
     problem.y_sources = whole.y_sources.subspan(pair.column, 1);
     if (whole.output == Output::derivative) {
-      weight = {1, 1, whole.weight(pair)};
-      problem.weights = &weight;
+      weight = {1, 1, whole.pairs.weight(pair)};
+      problem.pairs.weights = &weight;
     } else {
       problem.output = Output::values;
     }
@@ -45,6 +45,7 @@ void add_block(GramDerivative& whole, const Problem& block, const GramDerivative
   add_weighted(whole.sum, 1, part.sum);
   whole.sum.route = routes::more_precise(whole.sum.route, part.sum.route);
   whole.error += part.error;
+  whole.steepest = std::max(whole.steepest, part.steepest);
   for (std::size_t i = 0; i < part.xs.size(); ++i) {
     add_weighted(whole.xs[block.x_sources[i].place], 1, part.xs[i]);
   }
@@ -139,7 +140,8 @@ std::string Chooser::advice(const Control& control) const {
     const std::vector<Steps> ys = prepare(problem_.y_sources);
     Problem other = problem_;
     other.spec = &spec;
-    other.pairs = {xs, problem_.pairs.is_symmetric() ? xs : ys, problem_.pairs.shape};
+    other.pairs.xs = xs;
+    other.pairs.ys = ys;
     other.accuracy = accuracy;
     try {
       return Chooser(other, control, routes_).seconds() / worker_count(control);
@@ -185,7 +187,7 @@ void Chooser::collect(const Problem& block, Solution part, std::size_t route, Tr
       return;
     }
     if (whole.derivative.xs.empty()) {
-      whole.derivative = problem_.blank_derivative();
+      whole.derivative = GramDerivative(problem_.pairs);
     }
     add_block(whole.derivative, block, part.derivative);
     return;

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 #include "freesig/core/error.hpp"
 #include "freesig/numerics/api/chooser.hpp"
 #include "freesig/numerics/api/matrix.hpp"
 #include "freesig/numerics/api/relabelling.hpp"
-#include "freesig/numerics/transforms.hpp"
+#include "freesig/numerics/geometry/transforms.hpp"
 
 namespace freesig {
 namespace {
@@ -31,7 +32,7 @@ double uses_of_a_point(const KernelSpec& spec) { return spec.lead_lag ? 4 : 1; }
 GramDerivative solve_derivative(Problem problem, const Matrix<double>& weights,
                                 const Control& control) {
   problem.output = Output::derivative;
-  problem.weights = &weights;
+  problem.pairs.weights = &weights;
   problem.accuracy = problem.spec->lead_lag
                          ? problem.accuracy.shared(uses_of_a_point(*problem.spec))
                          : problem.accuracy;
@@ -49,8 +50,8 @@ Sample merged_sample(const Sample& sample, const KernelSpec& spec) {
 }
 
 /// With N(x, y) = K(x, y) / (|x| |y|), dN = dK(x, y) / (|x| |y|) - N dK(x, x) / (2 |x|^2) - ...
-GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
-                                const KernelSpec& spec, Accuracy accuracy, const Control& control) {
+GramDerivative try_normalized(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
+                              const KernelSpec& spec, Accuracy accuracy, const Control& control) {
   Problem problem = pose(xs, ys, spec, accuracy.shared(4));
   const bool is_symmetric = problem.pairs.is_symmetric();
   const Sample rows = merged_sample(xs, spec);
@@ -61,6 +62,7 @@ GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix
   const Norms& y_norms = is_symmetric ? found.rows : found.columns;
 
   Estimate sum;
+  double weight_error = 0;
   Matrix<double> across(xs.size(), ys.size());
   Matrix<double> x_own(xs.size(), 1);
   Matrix<double> y_own(ys.size(), 1);
@@ -70,6 +72,9 @@ GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix
       if (!is_symmetric || i != j) {
         const double a = x_norms.mantissas[i].value;
         const double b = y_norms.mantissas[j].value;
+        weight_error += std::abs(weights(i, j)) *
+                        (found.entries(i, j).error() + 2 * x_norms.mantissas[i].error() / a +
+                         2 * y_norms.mantissas[j].error() / b);
         across(i, j) = weights(i, j) / (a * b);
         x_own(i, 0) -= weights(i, j) * found.entries(i, j).value / (2 * a * a);
         y_own(j, 0) -= weights(i, j) * found.entries(i, j).value / (2 * b * b);
@@ -92,16 +97,37 @@ GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix
       add_weighted(sums[k], 1, part.ys[k]);
     }
     result.error += 2 * part.error;
+    result.steepest = std::max(result.steepest, part.steepest);
   };
   if (!is_symmetric) {
     add_own(xs, x_norms, x_own, result.xs);
     add_own(ys, y_norms, y_own, result.ys);
   }
   // The weights are only as good as the values that they were made from.
-  result.error += 4 * sum.error();
+  result.error += 2 * weight_error * result.steepest;
   sum.route = result.sum.route;
   result.sum = sum;
   return result;
+}
+
+/// The terms can be far steeper than their sum, and then need more accuracy.
+GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
+                                const KernelSpec& spec, Accuracy accuracy, const Control& control) {
+  GramDerivative result = try_normalized(xs, ys, weights, spec, accuracy, control);
+  double scale =
+      std::transform_reduce(weights.entries().begin(), weights.entries().end(), 0.0, std::plus<>(),
+                            [](double weight) { return std::abs(weight); });
+  for (std::size_t k = 0; k < result.xs.size() + result.ys.size(); ++k) {
+    const bool is_x = k < xs.size();
+    scale = std::max(scale, largest_slope(is_x ? xs.steps[k] : ys.steps[k - xs.size()],
+                                          is_x ? result.xs[k] : result.ys[k - xs.size()], spec));
+  }
+  if (result.error * uses_of_a_point(spec) <= accuracy.limit * scale) {
+    return result;
+  }
+  // Once it is shared out, this is a few roundings of a double.
+  constexpr double tightest_limit = 1e-13;
+  return try_normalized(xs, ys, weights, spec, {tightest_limit / 2, tightest_limit}, control);
 }
 
 /// Carries derivatives by a sample's steps back through the transforms that made them.

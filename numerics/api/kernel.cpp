@@ -8,16 +8,39 @@
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/api/chooser.hpp"
 #include "freesig/numerics/api/matrix.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/sd/solver.hpp"
 #include "freesig/numerics/sig/solver.hpp"
-#include "freesig/numerics/steps.hpp"
 
 namespace freesig {
 namespace {
 
+/// What each kind of kernel does in exact arithmetic.
+struct ExactMethods {
+  Ball (*enclose)(const ExactSteps&, const ExactSteps&, long bits, const Control&);
+  double (*enclosure_seconds)(const PairSet&, long bits);
+  std::vector<Rational> (*level_terms)(const ExactSteps&, const ExactSteps&, int, const Control&);
+};
+
+ExactMethods exact_methods(Kind kind) {
+  switch (kind) {
+    case Kind::sd:
+      return {sd::enclose, sd::enclosure_seconds, sd::level_terms};
+    case Kind::sig:
+      return {[](const ExactSteps& x, const ExactSteps& y, long bits, const Control& control) {
+                return sig::enclose(x, y, {bits}, control);
+              },
+              [](const PairSet& pairs, long bits) {
+                return sig::enclosure_seconds(pairs, bits, HUGE_VAL);
+              },
+              sig::level_terms};
+  }
+  throw InputError("there is no such kind of kernel");
+}
+
 /// The kernel of one path is its kernel against a single point.
 Path lone_point(const Path& x, const KernelSpec& spec) {
-  if (spec.kind == Kind::sig) {
+  if (!is_normalized(spec.kind)) {
     throw InputError("the signature kernel needs two paths");
   }
   return Path(Matrix<double>(1, x.channels()));
@@ -40,8 +63,7 @@ void announce_enclosure(const Path& x, const Path& y, const KernelSpec& spec, lo
 }  // namespace
 
 double enclosure_seconds(Kind kind, const PairSet& pairs, long bits) {
-  return kind == Kind::sd ? sd::enclosure_seconds(pairs, bits)
-                          : sig::enclosure_seconds(pairs, bits, HUGE_VAL);
+  return exact_methods(kind).enclosure_seconds(pairs, bits);
 }
 
 Estimate kernel(const Path& x, const Path& y, const KernelSpec& spec, double tolerance,
@@ -72,10 +94,7 @@ Ball certified_kernel(const Path& x, const Path& y, const KernelSpec& spec, int 
   if (control.notice) {
     announce_enclosure(x, y, spec, bits, control);
   }
-  const ExactSteps u(x, spec);
-  const ExactSteps v(y, spec);
-  return spec.kind == Kind::sd ? sd::enclose(u, v, bits, control)
-                               : sig::enclose(u, v, {bits}, control);
+  return exact_methods(spec.kind).enclose(ExactSteps(x, spec), ExactSteps(y, spec), bits, control);
 }
 
 Ball certified_kernel(const Path& x, const KernelSpec& spec, int digits, const Control& control) {
@@ -93,10 +112,8 @@ std::vector<Rational> level_terms(const Path& x, const Path& y, const KernelSpec
     throw InputError("exact terms need the linear kernel, since RBF values are not rational");
   }
   require_same_channels(x, y);
-  const ExactSteps u(x, spec);
-  const ExactSteps v(y, spec);
-  return spec.kind == Kind::sd ? sd::level_terms(u, v, level, control)
-                               : sig::level_terms(u, v, level, control);
+  return exact_methods(spec.kind).level_terms(ExactSteps(x, spec), ExactSteps(y, spec), level,
+                                              control);
 }
 
 std::vector<Rational> level_terms(const Path& x, const KernelSpec& spec, int level,

@@ -60,7 +60,6 @@ void PathTree::raise_reaches(const Node& node, const Matrix<double>& points) {
 }
 
 struct PathTree::Descent {
-  const Poll& poll;
   std::span<const Part> parts;
   WickMultiplier multiplier;
   Matrix<double> by_segments;
@@ -72,7 +71,7 @@ void PathTree::descend(const Node& node, const Feature& partner, Descent& descen
                        descent.by_segments.row(node.first));
     return;
   }
-  if (node.count >= 64) descent.poll();
+  if (node.count >= 64) cancellation_point();
   const Profile norms = partner.profile();
   const auto carried = [&](const Node& half, const Node& other, bool is_left) {
     const Part& cofactor = descent.parts[other.index];
@@ -96,8 +95,8 @@ void PathTree::descend(const Node& node, const Feature& partner, Descent& descen
 }
 
 Matrix<double> PathTree::differentiate(const Steps& steps, std::span<const Part> parts,
-                                       const Feature& partner, const Poll& poll) const {
-  Descent descent{poll, parts, {channels_, poll}, {lengths_.size(), channels_}};
+                                       const Feature& partner) const {
+  Descent descent{parts, WickMultiplier(channels_), {lengths_.size(), channels_}};
   descend(root(), partner, descent);
   Matrix<double> by_steps(steps.size(), channels_);
   std::size_t segment = 0;

@@ -5,6 +5,7 @@
 
 #include "freesig/numerics/fock/feature_algebra.hpp"
 #include "freesig/numerics/fock/plan.hpp"
+#include "freesig/numerics/runtime/polled_for.hpp"
 
 namespace freesig::fock {
 namespace {
@@ -12,10 +13,10 @@ namespace {
 /// The paths that are differentiated, against the other side of the matrix.
 class SideAdjoint {
  public:
-  SideAdjoint(const WeightedGram& gram, const Plan& plan, bool of_rows)
-      : gram_(gram), plan_(plan), of_rows_(of_rows) {}
+  SideAdjoint(const PairSet& pairs, const FeaturePlan& plan, bool of_rows)
+      : pairs_(pairs), plan_(plan), of_rows_(of_rows) {}
 
-  [[nodiscard]] const Side& side() const { return of_rows_ ? plan_.rows : plan_.columns; }
+  [[nodiscard]] const SurveyedPaths& side() const { return of_rows_ ? plan_.rows : plan_.columns; }
   [[nodiscard]] std::size_t size() const { return side().trees.size(); }
 
   /// Computes the features of the block that starts at this path, unless they are held.
@@ -23,8 +24,8 @@ class SideAdjoint {
     if (first == first_held_ && !held_.empty()) return;
     first_held_ = first;
     held_.assign(std::min(plan_.block_size, size() - first), {});
-    polled_for(held_.size(), control, 0, 1, [&](std::size_t k, const Poll& poll) {
-      held_[k] = side().trees[first + k].embed(side().partners, poll,
+    polled_for(held_.size(), control, [&](std::size_t k, unsigned /*worker*/) {
+      held_[k] = side().trees[first + k].embed(side().partners,
                                                plan_.keeps_parts ? Keep::both : Keep::whole);
     });
   }
@@ -50,35 +51,33 @@ class SideAdjoint {
     }
 
     std::vector<Estimate> sums(count);
-    polled_for(count, control, 0, 1, [&](std::size_t k, const Poll& poll) {
+    polled_for(count, control, [&](std::size_t k, unsigned /*worker*/) {
       if (masses[k] == 0) return;
       const std::size_t i = first + k;
       const PathTree& tree = side().trees[i];
       const bool is_held = i >= first_held_ && i - first_held_ < held_.size();
-      const Embedding again =
-          is_held && plan_.keeps_parts
-              ? Embedding{}
-              : tree.embed(side().partners, poll, is_held ? Keep::parts : Keep::both);
+      const Embedding again = is_held && plan_.keeps_parts
+                                  ? Embedding{}
+                                  : tree.embed(side().partners, is_held ? Keep::parts : Keep::both);
       const Embedding& whole = is_held ? held_[i - first_held_] : again;
       // Each pair is met from both of its paths, which have a half of its value and their own
       // errors.
       sums[k] = {whole.feature.dot(partners[k]) / 2, whole.truncation, whole.rounding};
-      add_weighted(
-          (of_rows_ ? result.xs : result.ys)[i], masses[k],
-          tree.differentiate((of_rows_ ? gram_.xs : gram_.ys)[i],
-                             (again.parts.empty() ? whole : again).parts, partners[k], poll));
+      add_weighted((of_rows_ ? result.xs : result.ys)[i], masses[k],
+                   tree.differentiate((of_rows_ ? pairs_.xs : pairs_.ys)[i],
+                                      (again.parts.empty() ? whole : again).parts, partners[k]));
     });
     for (std::size_t k = 0; k < count; ++k) add_weighted(result.sum, masses[k], sums[k]);
   }
 
  private:
   [[nodiscard]] double weight(std::size_t i, std::size_t j) const {
-    if (gram_.is_symmetric() && i == j) return 0;
-    return of_rows_ ? gram_.folded_weight(i, j) : gram_.weights(j, i);
+    if (pairs_.is_symmetric() && i == j) return 0;
+    return of_rows_ ? pairs_.weight({i, j}) : pairs_.weight({j, i});
   }
 
-  const WeightedGram& gram_;
-  const Plan& plan_;
+  const PairSet& pairs_;
+  const FeaturePlan& plan_;
   bool of_rows_;
   std::size_t first_held_ = 0;
   std::vector<Embedding> held_;
@@ -86,11 +85,12 @@ class SideAdjoint {
 
 }  // namespace
 
-GramDerivative differentiate(const WeightedGram& gram, const Plan& plan, const Control& control) {
+GramDerivative differentiate(const PairSet& pairs, const FeaturePlan& plan,
+                             const Control& control) {
   require_room(plan);
-  GramDerivative result(gram);
-  SideAdjoint rows(gram, plan, true);
-  SideAdjoint columns(gram, plan, false);
+  GramDerivative result(pairs);
+  SideAdjoint rows(pairs, plan, true);
+  SideAdjoint columns(pairs, plan, false);
   const Control limited{std::min(worker_count(control), plan.embedding_threads), control.progress};
   constexpr double first_features = 0.3;
   rows.hold(0, limited.stage(0, first_features / 2));
@@ -99,7 +99,7 @@ GramDerivative differentiate(const WeightedGram& gram, const Plan& plan, const C
   const double each = (1 - first_features) / static_cast<double>(rows.size() + columns.size());
   double done = first_features;
   for (auto [side, other] :
-       {std::pair(&rows, gram.is_symmetric() ? &rows : &columns), std::pair(&columns, &rows)}) {
+       {std::pair(&rows, pairs.is_symmetric() ? &rows : &columns), std::pair(&columns, &rows)}) {
     for (std::size_t first = 0; first < side->size(); first += plan.partner_block_size) {
       const std::size_t count = std::min(plan.partner_block_size, side->size() - first);
       const double from =

@@ -11,8 +11,6 @@
 namespace freesig::fock {
 namespace {
 
-constexpr std::size_t smallest_polled_product = std::size_t{1} << 20U;
-
 /// 0F1(; m + 2; -length^2), which lies in (0, 1]. A weight is length^m / m! times this.
 double bessel_factor(double length, double m) {
   double correction = 0;
@@ -117,8 +115,7 @@ void segment_derivative(std::span<const double> direction, double length, const 
   for (std::size_t c = 0; c < channels; ++c) by_vector[c] += 2 * by_square * v[c];
 }
 
-WickMultiplier::WickMultiplier(std::size_t channels, Poll poll)
-    : channels_(channels), poll_(std::move(poll)) {}
+WickMultiplier::WickMultiplier(std::size_t channels) : channels_(channels) {}
 
 Feature WickMultiplier::multiply(const Feature& left, const Feature& right,
                                  const Selection& selection) {
@@ -151,7 +148,7 @@ void WickMultiplier::add_term(Feature& product, const Feature& left, const Featu
   double* out = product.at_level(term.left + term.right).data();
   const double sign = term.contracted % 2 == 0 ? 1 : -1;
 
-  if (rows * depth * columns >= smallest_polled_product) poll_();
+  if (rows * depth * columns >= 1U << 20U) cancellation_point();
 
   // The sign and the reversal go into a copy of the smaller factor.
   scratch_.resize(depth * std::min(rows, columns));

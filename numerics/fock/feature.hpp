@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "freesig/numerics/fock/profile.hpp"
-#include "freesig/numerics/polled_for.hpp"
 
 namespace freesig::fock {
 
@@ -54,8 +53,7 @@ void segment_derivative(std::span<const double> direction, double length, const 
 /// Multiplies features by Wick's rule. It keeps scratch space, so each thread needs its own.
 class WickMultiplier {
  public:
-  /// `poll` is called before each costly term, and may throw to cancel.
-  WickMultiplier(std::size_t channels, Poll poll);
+  explicit WickMultiplier(std::size_t channels);
 
   /// The feature of the two paths joined, summed over the selected terms only.
   Feature multiply(const Feature& left, const Feature& right, const Selection& selection);
@@ -68,7 +66,6 @@ class WickMultiplier {
   std::span<const std::size_t> reversal(int length);
 
   std::size_t channels_;
-  Poll poll_;
   std::vector<std::vector<std::size_t>> reversals_{{0}};
   std::vector<double> scratch_;
 };

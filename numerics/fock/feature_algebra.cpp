@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "freesig/numerics/product.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 namespace freesig::fock {
 namespace {

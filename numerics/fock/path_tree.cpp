@@ -5,13 +5,11 @@
 #include <limits>
 #include <numeric>
 #include "freesig/numerics/geometry/extent.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 
 namespace freesig::fock {
 namespace {
 
-// Measured costs, in flops of a large matrix product.
-constexpr double flops_per_node = 1e5;
-constexpr double flops_per_segment_byte = 10;
 constexpr double bytes_per_part = 300;  // beside its words
 
 /// The tolerance is split between errors linear in the dropped terms and errors quadratic in them.
@@ -58,7 +56,6 @@ struct PathTree::Sketch {
 
 /// One walk over the tree. Without a multiplier it only counts, with the bounds for norms.
 struct PathTree::Pass {
-  const Poll* poll = nullptr;
   WickMultiplier* multiplier = nullptr;
   EmbeddingCost cost{};
   Keep keep = Keep::whole;
@@ -82,7 +79,7 @@ double least_embedding_flops(const Steps& steps, double tolerance) {
     const double length = std::min(steps.lengths()[k], longest_segment / 2);
     int level = 0;
     for (double weight = length; weight > kept; weight *= length / (level + 1)) ++level;
-    flops += flops_per_segment_byte * feature_bytes(steps.channels(), level);
+    flops += tuning::flops_per_segment_byte * feature_bytes(steps.channels(), level);
   }
   return flops;
 }
@@ -110,15 +107,15 @@ PathTree::PathTree(const Steps& steps, double tolerance, Resolution resolution)
 PathTree::Node PathTree::root() const { return {0, 0, lengths_.size(), 0, 1}; }
 
 std::optional<PathTree> PathTree::survey(const Steps& steps, double tolerance,
-                                         Resolution resolution, const Poll& poll) {
+                                         Resolution resolution) {
   PathTree tree(steps, tolerance, resolution);
-  WickMultiplier multiplier(tree.channels_, poll);
-  tree.sketch(tree.root(), multiplier, poll);
+  WickMultiplier multiplier(tree.channels_);
+  tree.sketch(tree.root(), multiplier);
   if (!tree.bounded_) return std::nullopt;
   return tree;
 }
 
-PathTree::Sketch PathTree::sketch(const Node& node, WickMultiplier& multiplier, const Poll& poll) {
+PathTree::Sketch PathTree::sketch(const Node& node, WickMultiplier& multiplier) {
   const double budget = sketch_tolerance_ * node.share;
   Sketch result;
   if (node.count == 1) {
@@ -130,10 +127,10 @@ PathTree::Sketch PathTree::sketch(const Node& node, WickMultiplier& multiplier, 
     result.feature = segment_feature(directions_.row(node.first), result.norms);
     return result;
   }
-  if (node.count >= 256) poll();
-  const Sketch left = sketch(node.left(), multiplier, poll);
+  if (node.count >= 256) cancellation_point();
+  const Sketch left = sketch(node.left(), multiplier);
   if (!bounded_) return {};
-  const Sketch right = sketch(node.right(), multiplier, poll);
+  const Sketch right = sketch(node.right(), multiplier);
   if (!bounded_) return {};
 
   Selection selection = select_terms(left.norms, right.norms, {}, budget, channels_, sketch_level_);
@@ -165,7 +162,7 @@ Part PathTree::evaluate(const Node& node, ProfileView importance, Pass& pass) co
   const auto account = [&](int level, double flops, ProfileView dropped) {
     EmbeddingCost& cost = pass.cost;
     const double bytes = feature_bytes(channels_, level);
-    cost = {cost.flops + flops_per_node + flops, held_outside + bytes,
+    cost = {cost.flops + tuning::flops_per_node + flops, held_outside + bytes,
             std::max(cost.peak_bytes, cost.feature_bytes + bytes),
             cost.tree_bytes + bytes + bytes_per_part, std::max(cost.level, level)};
     pass.weighted_dropped += weighted_sum(dropped, importance) + negligible_;
@@ -176,13 +173,13 @@ Part PathTree::evaluate(const Node& node, ProfileView importance, Pass& pass) co
     part.norms = bounds_[node.index];
     const Profile tail = split_off_tail(part.norms, guarded, budget);
     const int level = static_cast<int>(part.norms.size()) - 1;
-    account(level, flops_per_segment_byte * feature_bytes(channels_, level), tail);
+    account(level, tuning::flops_per_segment_byte * feature_bytes(channels_, level), tail);
     if (pass.multiplier != nullptr) {
       part.feature = segment_feature(directions_.row(node.first), part.norms);
     }
     return part;
   }
-  if (node.count >= 64) (*pass.poll)();
+  if (node.count >= 64) cancellation_point();
   const Profile& left_reach = reach(node.left().index);
   const Profile& right_reach = reach(node.right().index);
   Part left =
@@ -214,18 +211,19 @@ Part PathTree::evaluate_root(ProfileView partners, Pass& pass) const {
   return evaluate(root(), importance, pass);
 }
 
-EmbeddingCost PathTree::cost(ProfileView partners, const Poll& poll) const {
-  Pass pass{.poll = &poll};
+EmbeddingCost PathTree::cost(ProfileView partners) const {
+  Pass pass;
   evaluate_root(partners, pass);
   return pass.cost;
 }
 
-Embedding PathTree::embed(ProfileView partners, const Poll& poll, Keep keep) const {
-  WickMultiplier multiplier(channels_, poll);
-  Pass pass{.poll = &poll, .multiplier = &multiplier, .keep = keep};
+Embedding PathTree::embed(ProfileView partners, Keep keep) const {
+  WickMultiplier multiplier(channels_);
+  Pass pass{.multiplier = &multiplier, .keep = keep};
   pass.parts.resize(keep == Keep::whole ? 0 : bounds_.size());
   Part whole = evaluate_root(partners, pass);
-  return {std::move(whole.feature), pass.weighted_dropped + pass.dropped * pass.dropped, rounding(),
+  return {std::move(whole.feature),
+          cubic_margin * (pass.weighted_dropped + pass.dropped * pass.dropped), rounding(),
           std::move(pass.parts)};
 }
 

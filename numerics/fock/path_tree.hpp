@@ -10,12 +10,13 @@
 
 #include "freesig/numerics/fock/feature.hpp"
 #include "freesig/numerics/fock/profile.hpp"
-#include "freesig/numerics/polled_for.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 namespace freesig::fock {
 
 inline constexpr int level_limit = 127;
+/// Covers the error's parts of third and higher order, since single segments attain the others.
+inline constexpr double cubic_margin = 1.02;
 
 /// The number of segments in a step.
 inline double cuts_for(double length) { return std::max(1.0, std::ceil(length / longest_segment)); }
@@ -62,9 +63,9 @@ struct Embedding {
 class PathTree {
  public:
   /// Finds the bounds from low-level features. `tolerance` is this path's share of the error.
-  /// No value if the path is too large for any level. `poll` may throw to cancel.
-  static std::optional<PathTree> survey(const Steps& steps, double tolerance, Resolution resolution,
-                                        const Poll& poll);
+  /// No value if the path is too large for any level.
+  static std::optional<PathTree> survey(const Steps& steps, double tolerance,
+                                        Resolution resolution);
 
   /// Makes all that follows accurate enough for derivatives too.
   void allow_derivatives();
@@ -74,13 +75,12 @@ class PathTree {
 
   /// What `embed` would cost; `partners` bounds the profile of every path that the feature will
   /// meet.
-  [[nodiscard]] EmbeddingCost cost(ProfileView partners, const Poll& poll) const;
-  [[nodiscard]] Embedding embed(ProfileView partners, const Poll& poll,
-                                Keep keep = Keep::whole) const;
+  [[nodiscard]] EmbeddingCost cost(ProfileView partners) const;
+  [[nodiscard]] Embedding embed(ProfileView partners, Keep keep = Keep::whole) const;
   /// The derivative of the feature's dot product with `partner`, whose norm is at most 1, by the
   /// steps that were surveyed.
   [[nodiscard]] Matrix<double> differentiate(const Steps& steps, std::span<const Part> parts,
-                                             const Feature& partner, const Poll& poll) const;
+                                             const Feature& partner) const;
 
  private:
   struct Node {
@@ -108,7 +108,7 @@ class PathTree {
   [[nodiscard]] const Profile& reach(std::size_t index) const {
     return (reaches_.empty() ? bounds_ : reaches_)[index];
   }
-  Sketch sketch(const Node& node, WickMultiplier& multiplier, const Poll& poll);
+  Sketch sketch(const Node& node, WickMultiplier& multiplier);
   Part evaluate(const Node& node, ProfileView importance, Pass& pass) const;
   Part evaluate_root(ProfileView partners, Pass& pass) const;
   void raise_reaches(const Node& node, const Matrix<double>& points);

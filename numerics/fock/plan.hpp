@@ -6,23 +6,23 @@
 #include <vector>
 
 #include "freesig/core/parallel.hpp"
-#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/fock/path_tree.hpp"
 #include "freesig/numerics/fock/solver.hpp"
+#include "freesig/numerics/problem/problem.hpp"
 
 namespace freesig::fock {
 
 /// One collection of paths, surveyed.
-struct Side {
+struct SurveyedPaths {
   std::vector<PathTree> trees;
   /// Bounds the profile of every path that one of these will meet.
   Profile partners;
 };
 
 /// How a Gram matrix will be computed. It does not depend on the number of threads.
-struct Plan {
-  Side rows;
-  Side columns;  ///< Empty in the symmetric case.
+struct FeaturePlan {
+  SurveyedPaths rows;
+  SurveyedPaths columns;  ///< Empty in the symmetric case.
   /// Features are held for this many rows and as many columns at a time.
   std::size_t block_size = 1;
   /// For a derivative: how many paths' weighted partners are held at a time, and whether every
@@ -37,31 +37,25 @@ struct Plan {
   double bytes_per_path = 0;
 };
 
-enum class Output { gram, means, derivative };
-
-/// About what a derivative costs, by either route.
-inline constexpr double values_in_a_derivative = 3;
-
 struct Request {
   Output output;
-  std::span<const Steps> xs;
-  std::span<const Steps> ys;  ///< Empty for a symmetric Gram matrix.
+  PairSet pairs;  ///< For means, the two samples.
   double tolerance;
   double flop_budget = std::numeric_limits<double>::infinity();
 };
 
 /// Declines as predict_cost does.
-std::optional<Plan> make_plan(const Request& request, const Control& control);
+std::optional<FeaturePlan> make_plan(const Request& request, const Control& control);
 /// Throws LimitError instead.
-Plan require_plan(const Request& request, const Control& control);
+FeaturePlan require_plan(const Request& request, const Control& control);
 
 /// Throws LimitError if the machine has too little memory.
-void require_room(const Plan& plan);
+void require_room(const FeaturePlan& plan);
 
 // Each takes a plan for its own Output, and requires room for it.
-Matrix<Estimate> gram(const Plan& plan, const Control& control);
-MeanKernels mean_kernels(const Plan& plan, const Control& control);
+Matrix<Estimate> gram(const FeaturePlan& plan, const Control& control);
+MeanKernels mean_kernels(const FeaturePlan& plan, const Control& control);
 /// Leaves out the diagonal of a symmetric matrix, which is constant.
-GramDerivative differentiate(const WeightedGram& gram, const Plan& plan, const Control& control);
+GramDerivative differentiate(const PairSet& pairs, const FeaturePlan& plan, const Control& control);
 
 }  // namespace freesig::fock

@@ -8,10 +8,6 @@
 namespace freesig::fock {
 namespace {
 
-// Measured costs, in flops of a large matrix product: of starting a term, and of a pass over one
-// entry of its output.
-constexpr double flops_per_term = 2000;
-constexpr double flops_per_output = 16;
 constexpr int merit_bins = 96;
 
 double importance_at(ProfileView importance, std::size_t level) {
@@ -75,8 +71,8 @@ Selection select_terms(ProfileView left, ProfileView right, ProfileView importan
   std::vector<double> words(levels, 1);
   for (std::size_t m = 1; m < levels; ++m) words[m] = words[m - 1] * static_cast<double>(channels);
   const auto flops = [&](Term term) {
-    return flops_per_term +
-           words[term.left + term.right] * (flops_per_output + 2 * words[term.contracted]);
+    return tuning::flops_per_term +
+           words[term.left + term.right] * (tuning::flops_per_output + 2 * words[term.contracted]);
   };
   const auto harm = [&](Term term, double norm) {
     return norm * importance_at(importance, term.left + term.right);

@@ -8,6 +8,7 @@
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/fock/feature_algebra.hpp"
 #include "freesig/numerics/fock/plan.hpp"
+#include "freesig/numerics/runtime/polled_for.hpp"
 
 namespace freesig::fock {
 namespace {
@@ -32,7 +33,7 @@ struct FeatureBlock {
 
 class GramFiller {
  public:
-  GramFiller(const Plan& plan, const Control& control)
+  GramFiller(const FeaturePlan& plan, const Control& control)
       : plan_(plan),
         control_(control),
         symmetric_(plan.columns.trees.empty()),
@@ -61,12 +62,12 @@ class GramFiller {
   /// Moves the blocks to these positions, computing only the features that are not already held.
   void embed(FeatureBlock& rows, std::size_t i, FeatureBlock* columns, std::size_t j) const {
     struct Job {
-      const Side* side;
+      const SurveyedPaths* side;
       std::size_t path;
       Embedding* out;
     };
     std::vector<Job> jobs;
-    const auto request = [&](FeatureBlock& block, const Side& side, std::size_t first) {
+    const auto request = [&](FeatureBlock& block, const SurveyedPaths& side, std::size_t first) {
       if (block.first == first && !block.paths.empty()) return;
       const std::size_t count = std::min(plan_.block_size, side.trees.size() - first);
       block = {first, std::vector<Embedding>(count)};
@@ -76,15 +77,15 @@ class GramFiller {
     if (columns != nullptr) request(*columns, columns_, j);
     const Control limited{std::min(worker_count(control_), plan_.embedding_threads),
                           control_.progress};
-    polled_for(jobs.size(), limited, done_, done_ + embedding_part * stride_,
-               [&](std::size_t k, const Poll& poll) {
-                 const Side& side = *jobs[k].side;
-                 *jobs[k].out = side.trees[jobs[k].path].embed(side.partners, poll);
+    polled_for(jobs.size(), limited.stage(done_, done_ + embedding_part * stride_),
+               [&](std::size_t k, unsigned /*worker*/) {
+                 const SurveyedPaths& side = *jobs[k].side;
+                 *jobs[k].out = side.trees[jobs[k].path].embed(side.partners);
                });
   }
 
   void multiply(const FeatureBlock& rows, const FeatureBlock& columns) {
-    const auto fill_tile = [&](std::size_t index, const Poll& /*poll*/) {
+    const auto fill_tile = [&](std::size_t index, unsigned /*worker*/) {
       const std::size_t first_row = rows.first + index / columns.tiles() * tile_paths;
       const std::size_t first_column = columns.first + index % columns.tiles() * tile_paths;
       if (symmetric_ && first_row > first_column) return;
@@ -100,23 +101,25 @@ class GramFiller {
         }
       }
     };
-    polled_for(rows.tiles() * columns.tiles(), control_, done_ + embedding_part * stride_,
-               std::min(1.0, done_ + stride_), fill_tile);
+    polled_for(rows.tiles() * columns.tiles(),
+               control_.stage(done_ + embedding_part * stride_, std::min(1.0, done_ + stride_)),
+               fill_tile);
   }
 
   static constexpr double embedding_part = 0.8;
 
-  const Plan& plan_;
+  const FeaturePlan& plan_;
   const Control& control_;
   bool symmetric_;
-  const Side& columns_;
+  const SurveyedPaths& columns_;
   Matrix<Estimate> gram_;
   double done_ = 0;
   double stride_ = 1;
 };
 
 /// Sums in the paths' order, whichever threads computed their features.
-Embedding mean_embedding(const Plan& plan, const Side& side, const Control& control, double from) {
+Embedding mean_embedding(const FeaturePlan& plan, const SurveyedPaths& side, const Control& control,
+                         double from) {
   const Control limited{std::min(worker_count(control), plan.embedding_threads), control.progress};
   const std::size_t count = side.trees.size();
   const double weight = 1 / static_cast<double>(count);
@@ -124,9 +127,9 @@ Embedding mean_embedding(const Plan& plan, const Side& side, const Control& cont
   Embedding mean{.feature = {}, .rounding = std::numeric_limits<double>::epsilon() / weight};
   for (std::size_t first = 0; first < count; first += plan.block_size) {
     std::vector<Embedding> block(std::min(plan.block_size, count - first));
-    polled_for(block.size(), limited, reached(first), reached(first + block.size()),
-               [&](std::size_t k, const Poll& poll) {
-                 block[k] = side.trees[first + k].embed(side.partners, poll);
+    polled_for(block.size(), limited.stage(reached(first), reached(first + block.size())),
+               [&](std::size_t k, unsigned /*worker*/) {
+                 block[k] = side.trees[first + k].embed(side.partners);
                });
     for (const Embedding& path : block) {
       mean.feature.add(weight, path.feature);
@@ -137,14 +140,20 @@ Embedding mean_embedding(const Plan& plan, const Side& side, const Control& cont
   return mean;
 }
 
-Matrix<Estimate> planned_gram(std::span<const Steps> xs, std::span<const Steps> ys,
-                              double tolerance, const Control& control) {
-  const auto entries = static_cast<double>(xs.size() * (ys.empty() ? xs : ys).size());
-  require_memory(entries * sizeof(Estimate), "the Gram matrix", "compute it in tiles");
-  return gram(require_plan({Output::gram, xs, ys, tolerance}, control), control);
+/// An empty `ys` stands for `xs` again.
+PairSet pairs_of(std::span<const Steps> xs, std::span<const Steps> ys) {
+  return ys.empty() ? PairSet{xs, xs, Shape::symmetric} : PairSet{xs, ys};
 }
 
-std::optional<Cost> cost_of(const std::optional<Plan>& plan) {
+Matrix<Estimate> planned_gram(std::span<const Steps> xs, std::span<const Steps> ys,
+                              double tolerance, const Control& control) {
+  const PairSet pairs = pairs_of(xs, ys);
+  require_memory(static_cast<double>(xs.size() * pairs.ys.size()) * sizeof(Estimate),
+                 "the Gram matrix", "compute it in tiles");
+  return gram(require_plan({Output::values, pairs, tolerance}, control), control);
+}
+
+std::optional<Cost> cost_of(const std::optional<FeaturePlan>& plan) {
   if (!plan) return std::nullopt;
   return plan->cost;
 }
@@ -153,21 +162,21 @@ std::optional<Cost> cost_of(const std::optional<Plan>& plan) {
 
 std::optional<Cost> predict_cost(std::span<const Steps> xs, std::span<const Steps> ys,
                                  double tolerance, double flop_budget, const Control& control) {
-  return cost_of(make_plan({Output::gram, xs, ys, tolerance, flop_budget}, control));
+  return cost_of(make_plan({Output::values, pairs_of(xs, ys), tolerance, flop_budget}, control));
 }
 
 std::optional<Cost> predict_mean_cost(std::span<const Steps> xs, std::span<const Steps> ys,
                                       double tolerance, double flop_budget,
                                       const Control& control) {
-  return cost_of(make_plan({Output::means, xs, ys, tolerance, flop_budget}, control));
+  return cost_of(make_plan({Output::means, {xs, ys}, tolerance, flop_budget}, control));
 }
 
 MeanKernels mean_kernels(std::span<const Steps> xs, std::span<const Steps> ys, double tolerance,
                          const Control& control) {
-  return mean_kernels(require_plan({Output::means, xs, ys, tolerance}, control), control);
+  return mean_kernels(require_plan({Output::means, {xs, ys}, tolerance}, control), control);
 }
 
-MeanKernels mean_kernels(const Plan& plan, const Control& control) {
+MeanKernels mean_kernels(const FeaturePlan& plan, const Control& control) {
   require_room(plan);
   const std::array means{mean_embedding(plan, plan.rows, control, 0),
                          mean_embedding(plan, plan.columns, control, 0.5)};
@@ -177,7 +186,7 @@ MeanKernels mean_kernels(const Plan& plan, const Control& control) {
           with_errors(values(1, 1), means[1], means[1])};
 }
 
-Matrix<Estimate> gram(const Plan& plan, const Control& control) {
+Matrix<Estimate> gram(const FeaturePlan& plan, const Control& control) {
   require_room(plan);
   return GramFiller(plan, control).fill();
 }

@@ -7,7 +7,7 @@
 #include "freesig/core/matrix.hpp"
 #include "freesig/core/parallel.hpp"
 #include "freesig/numerics/estimate.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 // The Schwinger-Dyson kernel as an inner product of explicit features in the full Fock space. Time
 // is linear in the number of steps and of paths, and grows as channels^level. The level follows

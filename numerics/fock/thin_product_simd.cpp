@@ -1,5 +1,5 @@
 #include "freesig/numerics/fock/thin_product.hpp"
-#include "freesig/numerics/product.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "freesig/numerics/fock/thin_product_simd.cpp"

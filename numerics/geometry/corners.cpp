@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "freesig/numerics/transforms.hpp"
+#include "freesig/numerics/geometry/transforms.hpp"
 
 namespace freesig {
 namespace {

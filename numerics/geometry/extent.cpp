@@ -27,13 +27,12 @@ Extent extent(const Steps& path) {
       points(k + 1, c) = points(k, c) + increments(k, c) / unit;
     }
   }
-  const bool is_flat = path.is_linear() || unit < 1e-100;
   const auto squared_chord = [&](std::size_t from, std::size_t to) {
     double sum = 0;
     for (std::size_t c = 0; c < points.columns(); ++c) {
       sum += (points(to, c) - points(from, c)) * (points(to, c) - points(from, c));
     }
-    return is_flat ? sum : -2 * std::expm1(-sum * unit * unit / 2) / (unit * unit);
+    return path.is_linear() ? sum : std::pow(path.lift()->chord(std::sqrt(sum) * unit) / unit, 2);
   };
 
   // The point farthest from the one farthest from the start is within sqrt(3) of the diameter.

@@ -3,7 +3,7 @@
 #include <limits>
 #include <span>
 
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 namespace freesig {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 
 namespace freesig {
@@ -28,6 +29,11 @@ Pair PairSet::operator[](std::size_t k) const {
   }
   const auto row = static_cast<std::size_t>((std::sqrt(static_cast<double>(8 * k + 1)) - 1) / 2);
   return {row, k - triangle(row)};
+}
+
+GramDerivative::GramDerivative(const PairSet& pairs) {
+  std::ranges::transform(pairs.xs, std::back_inserter(xs), zero_derivative);
+  std::ranges::transform(pairs.own_ys(), std::back_inserter(ys), zero_derivative);
 }
 
 Schedule::Schedule(const PairSet& pairs)

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "freesig/core/matrix.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/derivative.hpp"
 
 namespace freesig {
 
@@ -24,8 +24,14 @@ struct PairSet {
   std::span<const Steps> xs;
   std::span<const Steps> ys;
   Shape shape = Shape::full;
+  /// For a derivative, a table of the weights of the kernels in the sum.
+  const Matrix<double>* weights = nullptr;
 
   [[nodiscard]] bool is_symmetric() const { return shape == Shape::symmetric; }
+  /// The columns, unless they are the rows again.
+  [[nodiscard]] std::span<const Steps> own_ys() const {
+    return ys.first(is_symmetric() ? 0 : ys.size());
+  }
   [[nodiscard]] std::size_t size() const;
   /// By rows, and below the diagonal of a symmetric set.
   [[nodiscard]] Pair operator[](std::size_t k) const;
@@ -49,11 +55,32 @@ struct PairSet {
       table(pair.column, pair.row) = entry;
     }
   }
-  /// What one solved pair carries of a table of weights.
-  [[nodiscard]] double weight(const Matrix<double>& weights, Pair pair) const {
+  /// What one solved pair carries of the weights: 1 if there are none, and 0 outside the set.
+  [[nodiscard]] double weight(Pair pair) const {
+    if (shape == Shape::paired && pair.row != pair.column) {
+      return 0;
+    }
     const bool is_mirrored = is_symmetric() && pair.row != pair.column;
-    return at(weights, pair) + (is_mirrored ? weights(pair.column, pair.row) : 0);
+    return weights == nullptr
+               ? 1
+               : at(*weights, pair) + (is_mirrored ? (*weights)(pair.column, pair.row) : 0);
   }
+};
+
+/// The weighted sum of the kernels, which may have overflowed, and its derivative by each path.
+struct GramDerivative {
+  Estimate sum;
+  std::vector<Matrix<double>> xs;
+  std::vector<Matrix<double>> ys;
+  /// Of each derivative by a point.
+  double error = 0;
+  /// If the paths have shifts, the largest derivative of one pair, shifted but not weighted.
+  double steepest = 0;
+
+  GramDerivative() = default;
+  /// All zero.
+  explicit GramDerivative(const PairSet& pairs);
+  [[nodiscard]] Matrix<double>& column(std::size_t j) { return (ys.empty() ? xs : ys)[j]; }
 };
 
 /// The order in which pairs are solved: all those of a set, so that neighbours have paths of like

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 
 namespace freesig {
 
@@ -39,13 +40,14 @@ const Scaled* Problem::known(Pair pair) const {
   return !diagonal.empty() && place == y_sources[pair.column].place ? &diagonal[place] : nullptr;
 }
 
-double Problem::weighted_share() const {
-  return 1 - static_cast<double>(std::ranges::count(weights->entries(), 0.0)) /
-                 static_cast<double>(weights->entries().size());
-}
-
-WeightedGram Problem::weighted() const {
-  return {pairs.xs, pairs.is_symmetric() ? std::span<const Steps>() : pairs.ys, weights};
+double Problem::effort() const {
+  if (output != Output::derivative) {
+    return 1;
+  }
+  const std::span<const double> weights = pairs.weights->entries();
+  return tuning::values_in_a_derivative *
+         (1 - static_cast<double>(std::ranges::count(weights, 0.0)) /
+                  static_cast<double>(weights.size()));
 }
 
 void require_finite(const Estimate& estimate) {

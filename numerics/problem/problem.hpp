@@ -7,7 +7,6 @@
 #include <span>
 #include <vector>
 
-#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/estimate.hpp"
 #include "freesig/numerics/problem/pair_set.hpp"
 #include "freesig/numerics/spec.hpp"
@@ -69,7 +68,6 @@ struct Problem {
   std::span<const Source> y_sources;
   Accuracy accuracy;
   Output output = Output::values;
-  const Matrix<double>* weights = nullptr;
   std::size_t first_sample = 0;
   /// By place: a lower bound on the binary logarithm of each path's norm. Empty stands for zeros.
   std::span<const long> x_shifts{};
@@ -86,9 +84,8 @@ struct Problem {
   }
   /// Null unless the pair's kernel is known.
   [[nodiscard]] const Scaled* known(Pair pair) const;
-  [[nodiscard]] double weight(Pair pair) const { return pairs.weight(*weights, pair); }
-  [[nodiscard]] double weighted_share() const;
-  [[nodiscard]] WeightedGram weighted() const;
+  /// The time of the output, over that of the values.
+  [[nodiscard]] double effort() const;
   /// The least that a kernel's scale can be, over 2^exponent.
   [[nodiscard]] double scale(Pair pair, const Estimate& kernel, long exponent = 0) const {
     const long floor = shift(pair) - exponent;
@@ -105,8 +102,6 @@ struct Problem {
   [[nodiscard]] ExactSteps exact(const Source& source) const {
     return ExactSteps(*source.path, *spec, merging());
   }
-  /// All zero.
-  [[nodiscard]] GramDerivative blank_derivative() const { return GramDerivative(weighted()); }
 };
 
 struct Solution {

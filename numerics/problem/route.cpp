@@ -4,19 +4,14 @@
 #include <optional>
 
 #include "freesig/core/error.hpp"
-#include "freesig/numerics/wavefront.hpp"
+#include "freesig/numerics/runtime/wavefront.hpp"
 
 namespace freesig {
 namespace {
 
-/// The largest derivative by a point, or infinity if any is not finite.
-double steepest(const Steps& path, const Matrix<double>& derivative) {
-  double largest = 0;
-  const Matrix<double> slopes = by_points(path, derivative);
-  for (const double slope : slopes.entries()) {
-    largest = std::isfinite(slope) ? std::max(largest, std::abs(slope)) : HUGE_VAL;
-  }
-  return largest;
+double steepest(const Problem& problem, Pair pair, const PairDerivative& found) {
+  return std::max(largest_slope(problem.pairs.xs[pair.row], found.x, *problem.spec),
+                  largest_slope(problem.pairs.ys[pair.column], found.y, *problem.spec));
 }
 
 }  // namespace
@@ -50,8 +45,7 @@ bool accepts(const Problem& problem, Pair pair, const PairDerivative& found) {
   if (scale < 0x1p800 && found.error <= problem.accuracy.limit * scale) {
     return true;
   }
-  const double slope = std::max(steepest(problem.pairs.xs[pair.row], found.x),
-                                steepest(problem.pairs.ys[pair.column], found.y));
+  const double slope = steepest(problem, pair, found);
   return std::isfinite(slope) &&
          found.error <= problem.accuracy.limit * std::max(scale, slope - found.error);
 }
@@ -62,22 +56,26 @@ void add(Solution& solution, const Problem& problem, Pair pair, const PairDeriva
     solution.has_overflowed |= std::isinf(found.kernel.value) && problem.x_shifts.empty();
     return;
   }
-  const double weight = shifted(problem.weight(pair), found.exponent - problem.shift(pair));
+  const double weight = shifted(problem.pairs.weight(pair), found.exponent - problem.shift(pair));
   GramDerivative& sum = solution.derivative;
   add_weighted(sum.sum, weight, found.kernel);
   add_weighted(sum.xs[pair.row], weight, found.x);
   add_weighted(sum.column(pair.column), weight, found.y);
   sum.error += std::abs(weight) * found.error;
+  if (!problem.x_shifts.empty()) {
+    sum.steepest = std::max(sum.steepest, shifted(steepest(problem, pair, found),
+                                                  found.exponent - problem.shift(pair)));
+  }
 }
 
 Solution differentiate_each(const Problem& problem, const Control& control,
                             const std::function<PairDerivative(Pair, const Control&)>& solve) {
   const PairSet& pairs = problem.pairs;
-  Solution solution{.derivative = problem.blank_derivative()};
+  Solution solution{.derivative = GramDerivative(problem.pairs)};
   Wavefront turns(pairs.size());
   turns.run(control, [&](std::size_t k, unsigned /*worker*/) {
     std::optional<PairDerivative> found;
-    if (problem.weight(pairs[k]) != 0) {
+    if (problem.pairs.weight(pairs[k]) != 0) {
       found = solve(pairs[k], pairs.size() == 1 ? control : Control{1});
     }
     if (turns.await(k, 1)) {
@@ -92,7 +90,7 @@ Solution differentiate_each(const Problem& problem, const Control& control,
 
 Solution unsolved(const Problem& problem) {
   if (problem.output == Output::derivative) {
-    return {.derivative = problem.blank_derivative(), .left_out = {Pair{}}};
+    return {.derivative = GramDerivative(problem.pairs), .left_out = {Pair{}}};
   }
   return {.values = {1, 1, {.rounding = HUGE_VAL}}};
 }
@@ -104,10 +102,10 @@ UnitKernelDerivative::UnitKernelDerivative(const Problem& problem, double gain, 
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const Pair pair = pairs[k];
     if (pairs.is_symmetric() && pair.row == pair.column) {
-      constant_ += problem.weight(pair);
+      constant_ += problem.pairs.weight(pair);
       continue;
     }
-    const double mass = std::abs(problem.weight(pair));
+    const double mass = std::abs(problem.pairs.weight(pair));
     masses[pair.row] += mass;
     masses[pair.column + (pairs.is_symmetric() ? 0 : pairs.xs.size())] += mass;
     limit_ += mass * problem.accuracy.limit;

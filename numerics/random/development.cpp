@@ -13,8 +13,8 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/product.hpp"
 #include "freesig/numerics/random/stream.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 namespace freesig {
 namespace {
@@ -35,10 +35,10 @@ class MatrixAlgebra {
 
   [[nodiscard]] double flops() const { return flops_; }
 
-  Dense develop(const Steps& path, const Poll& poll) {
+  Dense develop(const Steps& path) {
     Dense product = Dense::Identity(size_, size_);
     for (std::size_t k = 0; k < path.size(); ++k) {
-      poll();
+      cancellation_point();
       load(path.increments().row(k));
       exponentiate();
       if (k == 0) {
@@ -50,7 +50,7 @@ class MatrixAlgebra {
     return product;
   }
 
-  Column solve_vector(const Steps& path, std::span<const double> start, const Poll& poll) {
+  Column solve_vector(const Steps& path, std::span<const double> start) {
     Column state = Eigen::Map<const Eigen::VectorXd>(start.data(), size_).cast<Scalar>();
     Column term;
     Column next;
@@ -60,7 +60,7 @@ class MatrixAlgebra {
       // The norm of these ensembles' matrices is near twice their root mean square singular value.
       const double pieces = std::ceil(x_.norm() / std::sqrt(size_));
       for (long piece = 0; piece < static_cast<long>(pieces) && state.allFinite(); ++piece) {
-        poll();
+        cancellation_point();
         term = state;
         for (int m = 1; largest(term) > taylor_remainder * largest(state); ++m) {
           next.noalias() = x_ * term;
@@ -213,10 +213,8 @@ double RandomDevelopment::bytes(const MatrixEnsemble& ensemble, std::size_t chan
 }
 
 RandomDevelopment::RandomDevelopment(const MatrixEnsemble& ensemble, std::size_t channels,
-                                     std::uint64_t seed, std::uint64_t index, Poll poll)
-    : dimension_(ensemble.dimension),
-      real_(ensemble.group == Group::real_linear),
-      poll_(std::move(poll)) {
+                                     std::uint64_t seed, std::uint64_t index)
+    : dimension_(ensemble.dimension), real_(ensemble.group == Group::real_linear) {
   require_memory(bytes(ensemble, channels), "a random development", "lower the matrix dimension");
   const std::size_t parts = real_ ? 1 : 2;
   generators_ = Matrix<double>(channels, parts * dimension_ * dimension_);
@@ -267,7 +265,7 @@ Matrix<Complex> RandomDevelopment::develop(const Steps& path) {
   require_developable(path, generators_.rows());
   Matrix<Complex> end(dimension_, dimension_);
   flops_ += with_algebra(real_, generators_, dimension_, [&](auto algebra) {
-    copy_finite(algebra.develop(path, poll_), end.data());
+    copy_finite(algebra.develop(path), end.data());
     return algebra.flops();
   });
   return end;
@@ -281,9 +279,8 @@ std::vector<Complex> RandomDevelopment::solve_vector(const Steps& path,
                                  start.size(), dimension_));
   }
   std::vector<Complex> end(dimension_);
-  with_algebra(real_, generators_, dimension_, [&](auto algebra) {
-    copy_finite(algebra.solve_vector(path, start, poll_), end.data());
-  });
+  with_algebra(real_, generators_, dimension_,
+               [&](auto algebra) { copy_finite(algebra.solve_vector(path, start), end.data()); });
   return end;
 }
 

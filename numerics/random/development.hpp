@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "freesig/core/matrix.hpp"
-#include "freesig/numerics/polled_for.hpp"
-#include "freesig/numerics/random/ensemble.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/ensemble.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 namespace freesig {
 
@@ -25,10 +24,9 @@ void require_developable(const Steps& path, std::size_t channels);
 /// i for U(N). Its solutions are accurate to rounding. One that overflows is a LimitError.
 class RandomDevelopment {
  public:
-  /// Draw number `index` of the seed's sequence. `poll` is called at each step of a path.
-  RandomDevelopment(
-      const MatrixEnsemble& ensemble, std::size_t channels, std::uint64_t seed, std::uint64_t index,
-      Poll poll = [] {});
+  /// Draw number `index` of the seed's sequence.
+  RandomDevelopment(const MatrixEnsemble& ensemble, std::size_t channels, std::uint64_t seed,
+                    std::uint64_t index);
 
   /// Checks the dimension, and gives about the memory that one draw needs at work.
   static double bytes(const MatrixEnsemble& ensemble, std::size_t channels);
@@ -51,7 +49,6 @@ class RandomDevelopment {
   bool real_;
   /// One M(e_j) a row, in row-major order; complex entries take two places.
   Matrix<double> generators_;
-  Poll poll_;
   double flops_ = 0;
 };
 

@@ -9,9 +9,10 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/offload/offload.hpp"
+#include "freesig/numerics/device/geometry.hpp"
 #include "freesig/numerics/random/development.hpp"
 #include "freesig/numerics/random/stream.hpp"
+#include "freesig/numerics/runtime/polled_for.hpp"
 
 namespace freesig {
 namespace {
@@ -46,8 +47,8 @@ SampleMean average_over_draws(std::size_t channels, const Sampling& sampling,
                  "sampling", "lower the matrix dimension, the samples or the threads");
   std::vector<Complex> values(sampling.samples);
   std::vector<double> flops(sampling.samples);
-  polled_for(sampling.samples, control, 0, 1, [&](std::size_t index, const Poll& poll) {
-    RandomDevelopment draw(sampling.ensemble, channels, sampling.seed, index, poll);
+  polled_for(sampling.samples, control, [&](std::size_t index, unsigned /*worker*/) {
+    RandomDevelopment draw(sampling.ensemble, channels, sampling.seed, index);
     values[index] = observe(draw, index);
     flops[index] = draw.flops();
   });
@@ -83,8 +84,15 @@ SampleMean development_kernel(const Steps& x, const Steps& y, const Sampling& sa
     require_memory(RandomDevelopment::bytes(sampling.ensemble, 1) +
                        static_cast<double>(sampling.samples) * 2 * sizeof(Complex),
                    "sampling", "lower the matrix dimension or the samples");
-    const offload::Draws draws = offload::develop(x, y, sampling, control);
-    return summarise_samples(draws.traces, draws.flops);
+    device::DevelopmentJob job{{}, x.size(), sampling.ensemble, sampling.samples, sampling.seed};
+    append(job.geometry, x);
+    append(job.geometry, y);
+    const std::vector<double> parts = sampling.accelerator->run(std::move(job), control.progress);
+    std::vector<Complex> traces;
+    for (std::size_t k = 0; k + 1 < parts.size(); k += 2) {
+      traces.emplace_back(parts[k], parts[k + 1]);
+    }
+    return summarise_samples(traces, parts.back());
   }
   const auto n = static_cast<double>(sampling.ensemble.dimension);
   const auto observe = [&](RandomDevelopment& draw, std::size_t /*index*/) {

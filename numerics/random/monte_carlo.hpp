@@ -5,8 +5,8 @@
 #include <span>
 
 #include "freesig/core/parallel.hpp"
-#include "freesig/numerics/random/ensemble.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/ensemble.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 // Averages over random developments. A seed gives the same result on any number of threads.
 namespace freesig {

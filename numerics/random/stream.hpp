@@ -4,7 +4,7 @@
 #include <random>
 #include <span>
 
-#include "freesig/numerics/random/ensemble.hpp"
+#include "freesig/numerics/ensemble.hpp"
 
 namespace freesig {
 

@@ -184,7 +184,7 @@ bool has_closed_form(const Problem& problem) {
   const auto within = [](std::span<const Steps> paths, std::size_t steps) {
     return std::ranges::all_of(paths, [&](const Steps& path) { return path.size() <= steps; });
   };
-  const auto [xs, ys, shape] = problem.pairs;
+  const auto [xs, ys, shape, weights] = problem.pairs;
   if (!xs.front().is_linear() || xs.front().channels() == 1) {
     return xs.front().is_linear();
   }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <cmath>
 
 #include "freesig/numerics/problem/route.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
@@ -11,29 +11,15 @@ namespace {
 constexpr double diagram_slope_gain = 20;
 
 Solution solve_diagrams(const Problem& problem, const Control& control) {
-  const auto [xs, ys, shape] = problem.pairs;
-  const double tolerance = problem.accuracy.tolerance;
-  if (problem.pairs.is_symmetric()) {
-    return {.values = sd::gram(xs, tolerance, control)};
+  if (problem.output != Output::derivative) {
+    return {sd::gram(problem.pairs, problem.accuracy.tolerance, control)};
   }
-  return {.values = problem.pairs.size() == 1
-                        ? Matrix<Estimate>(1, 1, sd::kernel(xs[0], ys[0], tolerance, control))
-                        : sd::gram(xs, ys, tolerance, control)};
-}
-
-Solution differentiate_diagrams(const Problem& problem, const Control& control) {
   const UnitKernelDerivative derivative(problem, diagram_slope_gain, 0.55);
-  return derivative.finish(sd::differentiate(problem.weighted(), derivative.tolerance(), control));
+  return derivative.finish(sd::differentiate(problem.pairs, derivative.tolerance(), control));
 }
 
 Offer price_diagrams(const Problem& problem, double /*budget*/, const Control& /*control*/) {
-  const bool descends = problem.output == Output::derivative;
-  Offer offer = sd::price(problem);
-  if (std::isfinite(offer.seconds)) {
-    offer.seconds *= descends ? tuning::values_in_a_derivative * problem.weighted_share() : 1;
-    offer.solve = descends ? differentiate_diagrams : solve_diagrams;
-  }
-  return offer;
+  return sd::price(problem, solve_diagrams);
 }
 
 Offer price_diagrams_in_balls(const Problem& problem, double budget, const Control& /*control*/) {

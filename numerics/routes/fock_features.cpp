@@ -16,24 +16,21 @@ UnitKernelDerivative fock_derivative(const Problem& problem) {
 }
 
 fock::Request fock_request(const Problem& problem, double budget) {
-  const std::span<const Steps> xs = problem.pairs.xs;
-  const std::span<const Steps> ys = problem.weighted().ys;
-  const double flops = budget / tuning::flop_seconds;
-  switch (problem.output) {
-    case Output::values:
-      break;
-    case Output::means:
-      return {fock::Output::means, xs.first(problem.first_sample), xs.subspan(problem.first_sample),
-              problem.accuracy.tolerance, flops};
-    case Output::derivative:
-      return {fock::Output::derivative, xs, ys, fock_derivative(problem).tolerance(), flops};
+  fock::Request request{problem.output, problem.pairs, problem.accuracy.tolerance,
+                        budget / tuning::flop_seconds};
+  if (problem.output == Output::means) {
+    request.pairs = {problem.pairs.xs.first(problem.first_sample),
+                     problem.pairs.xs.subspan(problem.first_sample)};
+  } else if (problem.output == Output::derivative) {
+    request.tolerance = fock_derivative(problem).tolerance();
   }
-  return {fock::Output::gram, xs, ys, problem.accuracy.tolerance, flops};
+  return request;
 }
 
-Solution solve_by_features(const Problem& problem, const fock::Plan& plan, const Control& control) {
+Solution solve_by_features(const Problem& problem, const fock::FeaturePlan& plan,
+                           const Control& control) {
   if (problem.output == Output::derivative) {
-    return fock_derivative(problem).finish(fock::differentiate(problem.weighted(), plan, control));
+    return fock_derivative(problem).finish(fock::differentiate(problem.pairs, plan, control));
   }
   if (problem.output == Output::values) {
     return {.values = fock::gram(plan, control)};
@@ -46,19 +43,20 @@ Solution solve_by_features(const Problem& problem, const fock::Plan& plan, const
 }
 
 Offer price_features(const Problem& problem, double budget, const Control& control) {
-  if (problem.spec->kind != Kind::sd || !problem.pairs.xs.front().is_linear()) {
+  if (problem.spec->kind != Kind::sd || !problem.pairs.xs.front().is_linear() ||
+      problem.pairs.shape == Shape::paired) {
     return {};
   }
   const fock::Request request = fock_request(problem, budget);
-  std::optional<fock::Plan> plan = fock::make_plan(request, control);
+  std::optional<fock::FeaturePlan> plan = fock::make_plan(request, control);
   if (!plan) {
     return Offer::refused(
         "these paths need too high a level in Fock space; scale them down, raise the tolerance or "
         "use the diagram recurrence");
   }
   const double seconds = plan->cost.flops * tuning::flop_seconds;
-  return {seconds, [plan = std::make_shared<fock::Plan>(std::move(*plan))](const Problem& posed,
-                                                                           const Control& running) {
+  return {seconds, [plan = std::make_shared<fock::FeaturePlan>(std::move(*plan))](
+                       const Problem& posed, const Control& running) {
             return solve_by_features(posed, *plan, running);
           }};
 }

@@ -33,7 +33,7 @@ Offer price_sweep_in_balls(const Problem& problem, double budget, const Control&
   if (problem.spec->kind != Kind::sig) {
     return {};
   }
-  const double values = problem.output == Output::derivative ? 8 * problem.weighted_share() : 1;
+  const double values = problem.effort() * (problem.output == Output::derivative ? 3 : 1);
   const double seconds =
       values * sig::enclosure_seconds(problem.pairs, problem.accuracy.bits(), budget / values);
   if (seconds <= tuning::most_ball_seconds) {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstddef>
+
 // Constants that were fitted or chosen, not derived. None affects whether a result is right.
 namespace freesig::tuning {
 
 // Predicted seconds on one core. Routes are compared by them, so only their ratios matter much.
+// `freesig_bench --fit` prints what they would be on this machine.
 
 /// A Bessel function in doubles, and one in balls with its exact argument.
 inline constexpr double line_seconds = 1e-7;
@@ -36,5 +39,70 @@ inline constexpr double most_seconds_after_overflow = 60;
 /// Wider classes make small paths pay for large ones, and narrower ones leave vector lanes idle.
 inline constexpr double class_ratio = 2.5;
 inline constexpr double class_floor = 4;
+
+// The diagram recurrence. Work is in multiply-adds.
+
+/// The cells' own work, as that of this many more states.
+inline constexpr double cell_work_in_states = 100;
+/// Above this a pair is shared among the threads, which bounds the memory.
+inline constexpr double largest_work_for_one_thread = 1e10;
+/// Below this, one table cannot keep many threads busy.
+inline constexpr double least_work_for_all_threads = 1e8;
+/// Below this in all, starting threads costs more than they save.
+inline constexpr double least_work_side_by_side = 2e6;
+/// The columns whose tables are held at a time. Each further block solves every row's triangle
+/// again.
+inline constexpr double held_bytes = 1 << 28;
+inline constexpr std::size_t held_paths = 256;
+/// Beyond these, for a pair, the eightfold tables fall out of the cache.
+inline constexpr double mean_states_in_lanes = 260;
+inline constexpr double most_states_in_lanes = 700;
+
+// The signature sweep.
+
+/// Larger pairs go one at a time, so that threads share each and progress is reported often.
+inline constexpr double most_batched_cells = 1 << 22;
+/// With fewer pairs, too many lanes of a batch would idle.
+inline constexpr std::size_t fewest_batched_pairs = 5;
+/// A thread keeps edges for eight such pairs. Larger ones fill the lanes by themselves.
+inline constexpr std::size_t most_cells_side_by_side = 1 << 19;
+/// A thread takes this many cells at least, so that it seldom waits for its turn to add them up.
+inline constexpr double fewest_cells_in_a_turn = 1 << 16;
+/// Below this many cells, starting a thread costs more than it saves.
+inline constexpr double fewest_shared_cells = 1 << 17;
+/// A band tells the next one how far it is after this many tiles.
+inline constexpr std::size_t tiles_between_signals = 16;
+/// Between large paths the gain falls off exponentially with the stretch, as fast as the kernel
+/// grows. A planner that hopes so may be wrong, and the estimate then has the pair solved again.
+inline constexpr double felt_size = 10;
+
+// Fock space. Time is in flops of a large matrix product.
+
+/// Measured: what planning costs, in flops of a large matrix product, and what it stores.
+inline constexpr double planning_flops_per_segment = 3e5;
+inline constexpr double planning_flops_per_path = 4e7;
+inline constexpr double bytes_per_segment = 400;
+/// The memory for features held at once, and for the threads that compute them.
+inline constexpr double bytes_for_features = 0x1p30;
+inline constexpr double bytes_for_threads = 0x1p30;
+inline constexpr double most_summed_at_once = 128;
+/// A closer survey pays above this cost of a path, if the plan is within this factor of the budget.
+inline constexpr double flops_worth_a_close_look = 1e10;
+inline constexpr double most_gained_by_a_close_look = 30;
+/// For each path. Under a smaller budget, a look that ends in declining would cost too much of it.
+inline constexpr double budget_worth_a_close_look = 3e10;
+/// Longer pairs are first surveyed through this many of their points.
+inline constexpr double segments_worth_an_outline = 2e4;
+inline constexpr std::size_t outline_steps = 256;
+/// An outline is seldom much harder than its path, so this leaves a wide margin.
+inline constexpr double outline_margin = 1000;
+/// Measured: the overheads of a node, a term and a word of the tree.
+/// Measured costs, in flops of a large matrix product.
+inline constexpr double flops_per_node = 1e5;
+inline constexpr double flops_per_segment_byte = 10;
+/// Measured costs, in flops of a large matrix product: of starting a term, and of a pass over one
+/// entry of its output.
+inline constexpr double flops_per_term = 2000;
+inline constexpr double flops_per_output = 16;
 
 }  // namespace freesig::tuning

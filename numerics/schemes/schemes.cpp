@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/offload/offload.hpp"
+#include "freesig/numerics/device/geometry.hpp"
+#include "freesig/numerics/geometry/joined.hpp"
 #include "freesig/numerics/schemes/column.hpp"
 #include "freesig/numerics/sd/cost.hpp"
-#include "freesig/numerics/sd/joined.hpp"
 
 namespace freesig {
 namespace {
@@ -149,6 +149,21 @@ Matrix<Value> whole_table(Scheme scheme, const SchemeInput<Value>& input, int re
   return table;
 }
 
+/// The steps of x, then those of y backwards, each cut into 2^refinement parts.
+void append_pair(device::SchemeJob& job, const Steps& x, const Steps& y, int refinement) {
+  const std::size_t parts = std::size_t{1} << refinement;
+  const double scale = std::ldexp(1.0, -refinement);
+  const std::size_t x_first = append(job.geometry, x);
+  const std::size_t y_first = append(job.geometry, y);
+  std::vector<device::Leg>& legs = job.paths.emplace_back();
+  for (std::size_t k = 0; k < x.size(); ++k) {
+    legs.insert(legs.end(), parts, {x_first + k, scale});
+  }
+  for (std::size_t k = y.size(); k-- > 0;) {
+    legs.insert(legs.end(), parts, {y_first + k, -scale});
+  }
+}
+
 /// Each pair's value, and then the first pair's table if asked.
 std::vector<double> run_on_accelerator(Scheme scheme, std::span<const Path> xs,
                                        std::span<const Path> ys, const KernelSpec& spec,
@@ -160,7 +175,7 @@ std::vector<double> run_on_accelerator(Scheme scheme, std::span<const Path> xs,
     const Steps x(xs[k], spec, Merging::none);
     const Steps y(ys[k], spec, Merging::none);
     checked_nodes<double>(scheme, x.size() + y.size(), refinement, with_table);
-    offload::append_pair(job, x, y, refinement);
+    append_pair(job, x, y, refinement);
   }
   std::vector<double> result = spec.accelerator->run(std::move(job), control.progress);
   require_finite(result);

@@ -117,7 +117,7 @@ template <class Value>
 FREESIG_INLINE void fill_traces(const Circle<Value>& circle, std::size_t panel) {
   const Partition& rows = circle.rows.partition();
   const Partition& columns = circle.columns.partition();
-  const bool triangle = circle.out.shape() == Shape::triangle;
+  const bool triangle = circle.out.shape() == TableShape::triangle;
   const std::size_t first = std::max<std::size_t>(rows.first_vertex(panel), 1);
   std::size_t column_panel = 0;
   for (std::size_t j = 1; j < columns.vertices(); ++j) {

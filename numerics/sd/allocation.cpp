@@ -16,7 +16,7 @@ namespace {
 constexpr double longest_rational_piece = 1.25;
 
 // No machine holds a table of this side, so estimates past it need not be refined.
-constexpr double hopeless_states = 1e8;
+constexpr double impossible_states = 1e8;
 
 // log((2q)! binom(2q - 1, q)), the constant in the error of a Pade approximant to exp.
 double log_pade_constant(std::size_t states) {
@@ -50,8 +50,8 @@ struct StepError {
   /// An error below budget * length keeps the derivative by a short step accurate too.
   [[nodiscard]] std::size_t least_states(double log_budget, std::size_t most) const {
     auto states =
-        static_cast<std::size_t>(rational ? 1 : std::min(2 * length + 1, hopeless_states));
-    while (states < most && length < hopeless_states &&
+        static_cast<std::size_t>(rational ? 1 : std::min(2 * length + 1, impossible_states));
+    while (states < most && length < impossible_states &&
            log_error(states) > log_budget + std::min(0.0, log_length)) {
       ++states;
     }
@@ -122,7 +122,7 @@ std::vector<Allotment> allocate(std::span<const double> log_lengths, double log_
           kinds == StateKinds::polynomial ? whole(log_lengths[k]) : cut(log_lengths[k], longest);
       allotments[k] = allot(errors[k]);
       if (kinds == StateKinds::any && allotments[k].pieces > 1 &&
-          allotments[k].pieces < hopeless_states) {
+          allotments[k].pieces < impossible_states) {
         const Allotment uncut = allot(whole(log_lengths[k]));
         if (total_states({&uncut, 1}) <= total_states({&allotments[k], 1})) {
           errors[k] = whole(log_lengths[k]);
@@ -130,7 +130,7 @@ std::vector<Allotment> allocate(std::span<const double> log_lengths, double log_
         }
       }
     }
-    if (total_states(allotments) > hopeless_states ||
+    if (total_states(allotments) > impossible_states ||
         meet_budget(errors, log_budget, most, allotments)) {
       return allotments;
     }

@@ -4,18 +4,10 @@
 
 #include "freesig/core/ball.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/polled_for.hpp"
+#include "freesig/numerics/runtime/polled_for.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 
 namespace freesig::sd {
-namespace {
-constexpr double cell_work_in_states = 100;
-// Above this a pair is shared among the threads, which bounds the memory.
-constexpr double largest_work_for_one_thread = 1e10;
-// Below this, one table cannot keep many threads busy.
-constexpr double least_work_for_all_threads = 1e8;
-// Below this in all, starting threads costs more than they save.
-constexpr double least_work_side_by_side = 2e6;
-}  // namespace
 
 double table_bytes(double states, double entry_bytes) {
   // Half a square, with padding, the inner products and the edge weights.
@@ -33,7 +25,7 @@ void require_table_memory(double states, double entry_bytes) {
 }
 
 double triangle_work(double states) {
-  return states * states * (states / 3 + cell_work_in_states) / 2;
+  return states * states * (states / 3 + tuning::cell_work_in_states) / 2;
 }
 
 double rectangle_work(double row_states, double column_states) {
@@ -54,13 +46,13 @@ Control Stages::next(double work, double power, double threshold) {
 
 void run_jobs(std::size_t count, double largest_work, const Control& control,
               const std::function<void(std::size_t, unsigned, const Control&)>& job) {
-  if (count > 1 && largest_work < (count >= worker_count(control) ? largest_work_for_one_thread
-                                                                  : least_work_for_all_threads)) {
-    const bool is_shared = static_cast<double>(count) * largest_work >= least_work_side_by_side;
-    polled_for(count, {is_shared ? control.threads : 1, control.progress}, 0, 1,
-               [&](std::size_t index, unsigned worker, const Poll& poll) {
-                 job(index, worker, {1, [&](double) { poll(); }});
-               });
+  if (count > 1 &&
+      largest_work < (count >= worker_count(control) ? tuning::largest_work_for_one_thread
+                                                     : tuning::least_work_for_all_threads)) {
+    const bool is_shared =
+        static_cast<double>(count) * largest_work >= tuning::least_work_side_by_side;
+    polled_for(count, {is_shared ? control.threads : 1, control.progress},
+               [&](std::size_t index, unsigned worker) { job(index, worker, {1}); });
     return;
   }
   Stages stages(control, static_cast<double>(count) * largest_work);

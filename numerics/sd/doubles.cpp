@@ -61,7 +61,7 @@ double rounding(const Wear& x, const Wear& y) {
 }
 
 PlannedPath::PlannedPath(const Steps& steps, double tolerance, Units units)
-    : Plan<double>(plan(steps.lengths(), tolerance)), wear(steps, units) {
+    : FittedChain<double>(plan(steps.lengths(), tolerance)), wear(steps, units) {
   if (wear.has_varied_units) {
     chain = in_varied_units(chain);
   }

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "freesig/numerics/derivative.hpp"
+#include "freesig/numerics/geometry/derivative.hpp"
 #include "freesig/numerics/sd/recurrence.hpp"
 
 namespace freesig::sd {
@@ -143,7 +143,7 @@ void GroupAdjoint<Value>::finish(Role role, const Control& control) {
     for (std::size_t step = 0; step < steps.size(); ++step) {
       by_products(step, step) += end.by_squares[step];
     }
-    add_pull(steps, steps, by_products, sums[k].derivative, sums[k].derivative, control.threads);
+    pull_back(steps, steps, by_products, sums[k].derivative, sums[k].derivative, control.threads);
   }
 }
 
@@ -189,8 +189,8 @@ void PairAdjoint<Value>::add(GroupAdjoint<Value>& row, GroupAdjoint<Value>& colu
     Matrix<double> by_products(x.steps->size(), y.steps->size());
     add_traces(traces_, edges_, lane, {x.chain, row.sums.front().by_squares},
                {y.chain, columns.sums[lane].by_squares}, by_products);
-    add_pull(*x.steps, *y.steps, by_products, row.sums.front().derivative,
-             columns.sums[lane].derivative, control.threads);
+    pull_back(*x.steps, *y.steps, by_products, row.sums.front().derivative,
+              columns.sums[lane].derivative, control.threads);
   }
 }
 

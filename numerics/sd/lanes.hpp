@@ -4,49 +4,13 @@
 #include <cstring>
 #include <span>
 
+#include "freesig/numerics/runtime/lanes.hpp"
 #include "freesig/numerics/sd/diagram_rule.hpp"
 #include "freesig/numerics/sd/table.hpp"
 
 // On short paths the cells cost more than the products, and are too small for vectors. So a Gram
 // matrix solves eight pairs at once, as one recurrence over the ring of eight doubles.
 namespace freesig::sd {
-
-struct alignas(64) Lanes {
-  static constexpr std::size_t count = 8;
-  using Vector = double __attribute__((vector_size(count * sizeof(double))));
-
-  Vector values;
-
-  Lanes() = default;
-  FREESIG_INLINE explicit Lanes(double value) : values(value - Vector{}) {}
-
-  FREESIG_INLINE Lanes& operator+=(const Lanes& other) {
-    values += other.values;
-    return *this;
-  }
-  FREESIG_INLINE Lanes& operator-=(const Lanes& other) {
-    values -= other.values;
-    return *this;
-  }
-  FREESIG_INLINE Lanes& operator*=(const Lanes& other) {
-    values *= other.values;
-    return *this;
-  }
-  FREESIG_INLINE Lanes operator-() const {
-    Lanes result;
-    result.values = -values;
-    return result;
-  }
-  FREESIG_INLINE Lanes operator*(const Lanes& other) const { return Lanes(*this) *= other; }
-  FREESIG_INLINE Lanes operator/(const Lanes& other) const {
-    Lanes result;
-    result.values = values / other.values;
-    return result;
-  }
-  friend FREESIG_INLINE void add_product(Lanes& sum, const Lanes& a, const Lanes& b) {
-    sum.values += a.values * b.values;
-  }
-};
 
 template <>
 inline constexpr std::size_t row_padding<Lanes> = 4;

@@ -9,11 +9,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace freesig::HWY_NAMESPACE {
 
-constexpr bool lanes_fit_registers = HWY_ARCH_X86 && HWY_MAX_BYTES >= sizeof(sd::Lanes);
+constexpr bool lanes_fit_registers = HWY_ARCH_X86 && HWY_MAX_BYTES >= sizeof(Lanes);
 
 struct LanesProduct {
-  using Block = sd::Block<sd::Lanes>;
-  static constexpr std::size_t height = sd::row_padding<sd::Lanes>;
+  using Block = sd::Block<Lanes>;
+  static constexpr std::size_t height = sd::row_padding<Lanes>;
   static constexpr std::size_t width = 6;
 
   static HWY_NOINLINE void add(std::size_t rows, std::size_t columns, std::size_t depth,
@@ -37,7 +37,7 @@ struct LanesProduct {
         return add_registers<Width - 1>(columns, depth, a, b, c);
       }
     }
-    sd::Lanes::Vector sums[Width * height];
+    Lanes::Vector sums[Width * height];
 #pragma GCC unroll 24
     for (std::size_t n = 0; n < Width * height; ++n) {
       sums[n] = c(n % height, n / height).values;
@@ -67,16 +67,15 @@ HWY_INLINE void with_lanes([[maybe_unused]] const Body& body) {
   }
 }
 
-HWY_FLATTEN void lanes_column(const sd::Column<sd::Lanes>& column,
-                              const sd::DiagramRule<sd::Lanes>& rule) {
+HWY_FLATTEN void lanes_column(const sd::Column<Lanes>& column, const sd::DiagramRule<Lanes>& rule) {
   with_lanes([&]<class Product>(Product) { sd::solve_column<Product>(column, rule); });
 }
 
-HWY_FLATTEN void lanes_detour(const sd::Detour<sd::Lanes>& detour, std::size_t column_panel) {
+HWY_FLATTEN void lanes_detour(const sd::Detour<Lanes>& detour, std::size_t column_panel) {
   with_lanes([&]<class Product>(Product) { sd::add_detour_by<Product>(detour, column_panel); });
 }
 
-HWY_FLATTEN void lanes_traces(const sd::Circle<sd::Lanes>& circle, std::size_t panel) {
+HWY_FLATTEN void lanes_traces(const sd::Circle<Lanes>& circle, std::size_t panel) {
   with_lanes([&](auto) { sd::fill_traces(circle, panel); });
 }
 

@@ -1,20 +1,11 @@
 #include "freesig/numerics/sd/path_group.hpp"
 
-#include <algorithm>
-#include <numeric>
 #include <type_traits>
-#include <utility>
 
 #include "freesig/numerics/sd/recurrence.hpp"
 
 namespace freesig::sd {
 namespace {
-
-std::vector<std::size_t> all_indices(std::size_t count) {
-  std::vector<std::size_t> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
-}
 
 template <class Member>
 Matrix<double> member_edges(const Member& from, const Member& to) {
@@ -22,20 +13,6 @@ Matrix<double> member_edges(const Member& from, const Member& to) {
 }
 
 }  // namespace
-
-RankedPaths::RankedPaths(std::span<const Steps> paths, double tolerance)
-    : RankedPaths(paths, all_indices(paths.size()), tolerance) {}
-
-RankedPaths::RankedPaths(std::span<const Steps> paths, std::vector<std::size_t> chosen,
-                         double tolerance)
-    : steps(paths), plans(paths.size()), by_rank(std::move(chosen)) {
-  for (const std::size_t k : by_rank) {
-    plans[k] = PlannedPath(paths[k], tolerance, Units::plain);
-  }
-  std::ranges::stable_sort(by_rank, {}, [&](std::size_t k) {
-    return std::pair(plans[k].chain.size(), plans[k].states());
-  });
-}
 
 template <class Value>
 void PathGroup<Value>::solve(const RankedPaths& paths, std::size_t begin, std::size_t end,

@@ -6,20 +6,9 @@
 #include <vector>
 
 #include "freesig/numerics/sd/lanes.hpp"
-#include "freesig/numerics/sd/planned_path.hpp"
+#include "freesig/numerics/sd/layout.hpp"
 
 namespace freesig::sd {
-
-/// Planned paths, ranked so that those sharing a vector are alike in size.
-struct RankedPaths {
-  std::span<const Steps> steps;
-  std::vector<PlannedPath> plans;
-  std::vector<std::size_t> by_rank;
-
-  /// Plans and ranks all the paths, or only the chosen ones.
-  RankedPaths(std::span<const Steps> paths, double tolerance);
-  RankedPaths(std::span<const Steps> paths, std::vector<std::size_t> chosen, double tolerance);
-};
 
 /// A row of a Gram matrix is one path, in every lane. Columns take a lane each, and run backwards.
 enum class Role : std::uint8_t { row, column };

@@ -146,8 +146,8 @@ std::optional<Fit<Real>> fit_vertex(const Real& length, const Allotment& allotme
 }
 
 template <class Real>
-std::optional<Plan<Real>> fit_path(std::span<const Real> lengths,
-                                   std::span<const Allotment> allotments) {
+std::optional<FittedChain<Real>> fit_path(std::span<const Real> lengths,
+                                          std::span<const Allotment> allotments) {
   std::vector<Vertex<Real>> vertices;
   vertices.reserve(lengths.size() + 1);
   Real error(0);
@@ -168,7 +168,7 @@ std::optional<Plan<Real>> fit_path(std::span<const Real> lengths,
     vertices.insert(vertices.end(), pieces - 1, fit->vertex);
     vertices.push_back(std::move(fit->vertex));
   }
-  return Plan<Real>{Chain<Real>(std::move(vertices)), error, growth};
+  return FittedChain<Real>{Chain<Real>(std::move(vertices)), error, growth};
 }
 
 // 2 * 0.45 * 1.05^2 is less than 1.
@@ -203,7 +203,7 @@ double planned_states(std::span<const double> lengths, double tolerance) {
                                StateKinds::unrolled));
 }
 
-Plan<double> plan(std::span<const double> lengths, double tolerance) {
+FittedChain<double> plan(std::span<const double> lengths, double tolerance) {
   require_table_memory(static_cast<double>(lengths.size()), sizeof(double));
   const std::vector<double> positive = clamped(lengths);
   const std::vector<double> log_lengths = logarithms(positive);
@@ -220,7 +220,7 @@ Plan<double> plan(std::span<const double> lengths, double tolerance) {
   throw LimitError("no choice of states meets the tolerance in doubles; ask for --digits");
 }
 
-std::optional<Plan<Ball>> plan(std::span<const Ball> lengths, long bits, bool few_steps) {
+std::optional<FittedChain<Ball>> plan(std::span<const Ball> lengths, long bits, bool few_steps) {
   std::vector<double> log_lengths;
   for (const Ball& length : lengths) {
     log_lengths.push_back(log(length.upper_abs()).to_double());

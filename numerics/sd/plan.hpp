@@ -12,20 +12,20 @@ namespace freesig::sd {
 
 /// A path's chain, and its part in the bound (sum of both `error`s) (product of both `growth`s).
 template <class Real>
-struct Plan {
+struct FittedChain {
   Chain<Real> chain;
   Real error;
   Real growth;
 };
 
 template <class Real>
-[[nodiscard]] Real truncation_bound(const Plan<Real>& x, const Plan<Real>& y) {
+[[nodiscard]] Real truncation_bound(const FittedChain<Real>& x, const FittedChain<Real>& y) {
   return (x.error + y.error) * x.growth * y.growth;
 }
 
 /// Any two plans for one tolerance have a truncation bound within it. A plan depends on its own
 /// path alone, so a Gram matrix is one of true inner products.
-[[nodiscard]] Plan<double> plan(std::span<const double> lengths, double tolerance);
+[[nodiscard]] FittedChain<double> plan(std::span<const double> lengths, double tolerance);
 
 /// About how many states that plan has.
 [[nodiscard]] double planned_states(std::span<const double> lengths, double tolerance);
@@ -33,7 +33,7 @@ template <class Real>
 /// The same in balls at the working precision, for a tolerance of 2^-bits. `few_steps` says that
 /// the table will have no products to speak of, so that polynomial states are cheaper. Nothing
 /// comes back if the precision is too low to show the bound.
-[[nodiscard]] std::optional<Plan<Ball>> plan(std::span<const Ball> lengths, long bits,
-                                             bool few_steps);
+[[nodiscard]] std::optional<FittedChain<Ball>> plan(std::span<const Ball> lengths, long bits,
+                                                    bool few_steps);
 
 }  // namespace freesig::sd

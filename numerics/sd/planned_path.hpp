@@ -1,8 +1,8 @@
 #pragma once
 
 #include "freesig/numerics/estimate.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/sd/plan.hpp"
-#include "freesig/numerics/steps.hpp"
 
 namespace freesig::sd {
 
@@ -26,7 +26,7 @@ struct Wear {
 [[nodiscard]] double rounding(const Wear& x, const Wear& y);
 
 /// A path made ready for the recurrence in doubles.
-struct PlannedPath : Plan<double> {
+struct PlannedPath : FittedChain<double> {
   PlannedPath() = default;
   PlannedPath(const Steps& steps, double tolerance, Units units = Units::varied);
 

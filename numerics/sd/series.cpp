@@ -8,7 +8,7 @@
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/core/series.hpp"
-#include "freesig/numerics/common_denominator.hpp"
+#include "freesig/numerics/runtime/common_denominator.hpp"
 #include "freesig/numerics/sd/recurrence.hpp"
 #include "freesig/numerics/sd/solver.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "freesig/core/parallel.hpp"
 #include "freesig/core/rational.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 // The two routes behind level_terms. Each returns the terms of levels 0, 2, ..., 2 * pairs.
 namespace freesig::sd {

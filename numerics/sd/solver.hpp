@@ -7,8 +7,8 @@
 #include "freesig/core/matrix.hpp"
 #include "freesig/core/parallel.hpp"
 #include "freesig/core/rational.hpp"
-#include "freesig/numerics/derivative.hpp"
 #include "freesig/numerics/estimate.hpp"
+#include "freesig/numerics/geometry/derivative.hpp"
 #include "freesig/numerics/problem/route.hpp"
 
 /// The Schwinger-Dyson kernel by the diagram recurrence; see docs/methods-sd.md.
@@ -18,19 +18,17 @@ namespace freesig::sd {
 [[nodiscard]] Estimate kernel(const Steps& x, const Steps& y, double tolerance,
                               const Control& control = {});
 
-[[nodiscard]] Matrix<Estimate> gram(std::span<const Steps> xs, std::span<const Steps> ys,
-                                    double tolerance, const Control& control = {});
-[[nodiscard]] Matrix<Estimate> gram(std::span<const Steps> xs, double tolerance,
+[[nodiscard]] Matrix<Estimate> gram(const PairSet& pairs, double tolerance,
                                     const Control& control = {});
 
-/// The time of the values in doubles, or why they are out of reach; the offer has no way to solve
-/// yet.
-[[nodiscard]] Offer price(const Problem& problem);
+/// An offer to solve in doubles in that way, or the reason why they are out of reach.
+[[nodiscard]] Offer price(const Problem& problem,
+                          Solution (*solve)(const Problem&, const Control&));
 /// The predicted time of `enclose` on all the pairs.
 [[nodiscard]] double enclosure_seconds(const PairSet& pairs, long accuracy_bits);
 
 /// Leaves out the diagonal of a symmetric matrix, which is constant.
-[[nodiscard]] GramDerivative differentiate(const WeightedGram& gram, double tolerance,
+[[nodiscard]] GramDerivative differentiate(const PairSet& pairs, double tolerance,
                                            const Control& control = {});
 
 /// A ball that holds the kernel, of radius at most 2^-accuracy_bits.

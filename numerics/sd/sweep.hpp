@@ -35,7 +35,7 @@ FREESIG_INLINE void solve_tile(const Column<Value>& column, std::size_t row_pane
   Table<Value>& table = column.table;
   const Partition& rows = table.rows();
   const Partition& columns = table.columns();
-  const bool diagonal = table.shape() == Shape::triangle && row_panel == column.panel;
+  const bool diagonal = table.shape() == TableShape::triangle && row_panel == column.panel;
   const std::size_t top = rows.begin(row_panel);
   const std::size_t side = columns.begin(column.panel);
   const std::size_t height = table.height(row_panel);
@@ -45,7 +45,7 @@ FREESIG_INLINE void solve_tile(const Column<Value>& column, std::size_t row_pane
   const Block<Value> left{table.left(row_panel, side), height};
   const Block<Value> right{column.right + top, column.right_stride};
   const Block<Value> rows_own{table.before().left(row_panel, top), height};
-  const Block<Value> columns_own = table.shape() == Shape::triangle
+  const Block<Value> columns_own = table.shape() == TableShape::triangle
                                        ? Block<Value>{column.right + side, column.right_stride}
                                        : Block<Value>{table.after().right(column.panel) + side,
                                                       table.after().right_stride(column.panel)};
@@ -93,10 +93,10 @@ template <class Product, class Value, class Rule>
 FREESIG_INLINE void solve_column(const Column<Value>& column, const Rule& rule) {
   const Table<Value>& table = column.table;
   const Partition& rows = table.rows();
-  const bool triangle = table.shape() == Shape::triangle;
+  const bool triangle = table.shape() == TableShape::triangle;
   const std::size_t side = table.columns().begin(column.panel);
   const std::size_t width = table.columns().size(column.panel) * Rule::sums_per_state;
-  const std::size_t last = table.shape() == Shape::wrap ? column.panel : 0;
+  const std::size_t last = table.shape() == TableShape::wrap ? column.panel : 0;
 
   for (std::size_t panel = triangle ? column.panel + 1 : rows.panels(); panel-- > last;) {
     const bool diagonal = triangle && panel == column.panel;
@@ -106,7 +106,7 @@ FREESIG_INLINE void solve_column(const Column<Value>& column, const Rule& rule) 
     const std::size_t height = table.height(panel);
     const std::size_t below = rows.end(panel);
     const Block<Value> sums{column.sums, height};
-    if (table.shape() == Shape::wrap) {
+    if (table.shape() == TableShape::wrap) {
       std::copy_n(table.left(panel, side), height * width, sums.data);
     } else {
       std::fill_n(sums.data, height * width, Value(0));

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "freesig/core/parallel.hpp"
-#include "freesig/numerics/sd/buffer.hpp"
+#include "freesig/numerics/runtime/buffer.hpp"
+#include "freesig/numerics/runtime/wavefront.hpp"
 #include "freesig/numerics/sd/partition.hpp"
-#include "freesig/numerics/wavefront.hpp"
 
 // The storage and schedule of every recurrence here. Each has two block-triangular tables, a left
 // X and a right Z, and its cell (i, j) needs the sum of X_ik Z_kj over the vertices k in between.
@@ -44,7 +44,7 @@ enum class Right : std::uint8_t { discard, keep };
 /// A triangle holds the cells within one row of vertices. A rectangle holds those between two such
 /// rows. A wrap holds those that leave a row at its end and come back at its start, for at most one
 /// full turn.
-enum class Shape : std::uint8_t { triangle, rectangle, wrap };
+enum class TableShape : std::uint8_t { triangle, rectangle, wrap };
 
 /// The partitions and triangles given to a table must outlive it. Its memory is reused.
 template <class Value>
@@ -53,7 +53,7 @@ class Table {
   /// Each state of a column gathers `sums_per_state` sums, from as many columns of Z.
   void solve_triangle(const Partition& partition, Right right, const ColumnSolver<Value>& solve,
                       const Control& control, std::size_t sums_per_state = 1) {
-    shape_ = Shape::triangle;
+    shape_ = TableShape::triangle;
     rows_ = columns_ = &partition;
     before_ = after_ = this;
     carry_.assign(partition.states(), Value(0));
@@ -68,7 +68,7 @@ class Table {
   /// entry comes out multiplied by `weight`.
   void solve_rectangle(const Table& before, const Table& after, const Value& weight, Right right,
                        const ColumnSolver<Value>& solve, const Control& control) {
-    stand_between(Shape::rectangle, before, after);
+    stand_between(TableShape::rectangle, before, after);
     carry_ = before.carry_;
     for (Value& entry : carry_) {
       entry *= weight;
@@ -79,7 +79,7 @@ class Table {
   /// Clears X and the carry, which then gather what the wrap's cells receive from outside their
   /// row of vertices. `own` is that row's triangle, with its Z.
   void start_wrap(const Table& own) {
-    stand_between(Shape::wrap, own, own);
+    stand_between(TableShape::wrap, own, own);
     std::fill_n(left_.data(), left_offsets_.back(), Value(0));
     carry_.assign(rows_->states(), Value(0));
   }
@@ -93,7 +93,7 @@ class Table {
     scratch_ = std::exchange(donor.scratch_, {});
   }
 
-  [[nodiscard]] Shape shape() const { return shape_; }
+  [[nodiscard]] TableShape shape() const { return shape_; }
   [[nodiscard]] const Partition& rows() const { return *rows_; }
   [[nodiscard]] const Partition& columns() const { return *columns_; }
   [[nodiscard]] const Table& before() const { return *before_; }
@@ -114,7 +114,7 @@ class Table {
   }
   /// Odd, so that the columns of Z fall in different cache sets.
   [[nodiscard]] std::size_t right_stride(std::size_t column_panel) const {
-    return (shape_ == Shape::triangle ? rows_->end(column_panel) : rows_->states()) | 1U;
+    return (shape_ == TableShape::triangle ? rows_->end(column_panel) : rows_->states()) | 1U;
   }
   /// For each row, the boundary column of X at the first vertex not yet solved.
   [[nodiscard]] std::vector<Value>& carry() { return carry_; }
@@ -122,13 +122,13 @@ class Table {
 
  private:
   [[nodiscard]] std::size_t first_column(std::size_t row_panel) const {
-    return shape_ == Shape::triangle ? rows_->begin(row_panel) : 0;
+    return shape_ == TableShape::triangle ? rows_->begin(row_panel) : 0;
   }
   [[nodiscard]] std::size_t last_column(std::size_t row_panel) const {
-    return shape_ == Shape::wrap ? rows_->end(row_panel) : columns_->states();
+    return shape_ == TableShape::wrap ? rows_->end(row_panel) : columns_->states();
   }
 
-  void stand_between(Shape shape, const Table& before, const Table& after) {
+  void stand_between(TableShape shape, const Table& before, const Table& after) {
     shape_ = shape;
     rows_ = before.rows_;
     columns_ = after.columns_;
@@ -171,7 +171,7 @@ class Table {
     });
   }
 
-  Shape shape_ = Shape::triangle;
+  TableShape shape_ = TableShape::triangle;
   const Partition* rows_ = nullptr;
   const Partition* columns_ = nullptr;
   const Table* before_ = nullptr;

@@ -6,7 +6,7 @@
 #define FREESIG_SD_VECTOR_PRODUCT_INL
 #endif
 
-#include "freesig/numerics/product_inl.hpp"
+#include "freesig/numerics/runtime/product_inl.hpp"
 #include "freesig/numerics/sd/sweep.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -6,7 +6,7 @@
 #include "freesig/core/cancellation.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/core/parallel.hpp"
-#include "freesig/numerics/derivative.hpp"
+#include "freesig/numerics/geometry/derivative.hpp"
 
 namespace freesig::sig {
 namespace {
@@ -57,7 +57,7 @@ PairDerivative PairSums::finish(const Estimate& kernel) && {
   if (is_packed(*pair_.x->steps)) {
     return {kernel, by_steps(*pair_.x, std::move(by_x_)), by_steps(*pair_.y, std::move(by_y_))};
   }
-  add_pull(*pair_.x->steps, *pair_.y->steps, by_products_, by_x_, by_y_, threads_);
+  pull_back(*pair_.x->steps, *pair_.y->steps, by_products_, by_x_, by_y_, threads_);
   return {kernel, std::move(by_x_), std::move(by_y_)};
 }
 
@@ -65,7 +65,7 @@ void Band::assign(const LaneJobs& jobs, std::size_t degree, Direction direction)
   jobs_ = jobs;
   degree_ = degree;
   direction_ = direction;
-  highest_.fill(1);
+  highest_ = Lanes(1);
   columns_ = 0;
   for (const LaneJob& job : jobs_) {
     if (job.pair.y != nullptr) {
@@ -125,7 +125,7 @@ void Band::start(std::size_t first_row, std::size_t rows) {
   rows_ = rows;
   std::fill_n(left_.begin(), rows * degree_, Lanes{});
   for (std::size_t i = 0; i < rows; ++i) {
-    left_[i * degree_].fill(1);
+    left_[i * degree_] = Lanes(1);
   }
   x_.assign(rows * channels_, {});
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
@@ -222,9 +222,9 @@ void Band::record(std::size_t tile, Lanes* below) {
   record_tile(edges(tile, left_.data(), below), cells, tape(tile));
 }
 
-void Band::recross(std::size_t tile, Lanes* up) {
+void Band::cross_back(std::size_t tile, Lanes* up) {
   TileCells& cells = recorded_cells_.data()[tile % tiles_in_a_run];
-  recross_tile(edges(tile, right_.data(), up), cells, tape(tile));
+  cross_tile_back(edges(tile, right_.data(), up), cells, tape(tile));
   if (channels_ != 0) {
     add_by_increments(tile, cells);
     return;
@@ -248,7 +248,7 @@ void Band::add_by_increments(std::size_t tile, const TileCells& by_products) {
   if (is_skewed()) {
     pass_down(by_y, values, nullptr);
   }
-  pull_tile(x_.data(), rows_, &y_[tile * values], channels_, by_products, by_x_.data(), by_y);
+  pull_back_tile(x_.data(), rows_, &y_[tile * values], channels_, by_products, by_x_.data(), by_y);
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
     const bool is_last = is_skewed() ? lane == 0 : first_row_ == 0;
     if (const auto [first, count] = columns_of(lane, tile); count != 0 && is_last) {

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "freesig/numerics/divide_up.hpp"
 #include "freesig/numerics/problem/route.hpp"
-#include "freesig/numerics/sd/buffer.hpp"
+#include "freesig/numerics/runtime/buffer.hpp"
+#include "freesig/numerics/runtime/divide_up.hpp"
 #include "freesig/numerics/sig/peaks.hpp"
 #include "freesig/numerics/sig/plan.hpp"
 #include "freesig/numerics/sig/tile.hpp"
@@ -46,7 +46,7 @@ class PairSums {
   unsigned threads_;
   Matrix<double> by_x_;
   Matrix<double> by_y_;
-  sd::Buffer<double> products_;
+  Buffer<double> products_;
   Matrix<double> by_products_;
 };
 
@@ -74,7 +74,7 @@ class Band {
   const Lanes* resume(const Lanes* kept);
   void record(std::size_t tile, Lanes* below);
   /// Moves back across a tile of the recorded run. The tile 0 ends the band.
-  void recross(std::size_t tile, Lanes* up);
+  void cross_back(std::size_t tile, Lanes* up);
 
   [[nodiscard]] std::size_t tiles() const { return divide_up(columns_, tile_columns); }
   /// The largest kernel of two prefixes that a lane has met since assign().
@@ -110,7 +110,7 @@ class Band {
   struct StepProducts {
     std::size_t first_step = 0;
     const double* rows = nullptr;
-    sd::Buffer<double> own_rows;
+    Buffer<double> own_rows;
   };
 
   TileCells cells_;
@@ -128,9 +128,9 @@ class Band {
   std::array<StepProducts, lane_count> step_products_;
   std::vector<Lanes> by_x_;
   std::vector<Lanes> by_y_;
-  sd::Buffer<Lanes> right_;
-  sd::Buffer<TileCells> recorded_cells_;
-  sd::Buffer<Lanes> tape_;
+  Buffer<Lanes> right_;
+  Buffer<TileCells> recorded_cells_;
+  Buffer<Lanes> tape_;
 };
 
 }  // namespace freesig::sig

@@ -132,9 +132,9 @@ struct Slopes {
 /// The adjoint of cross_cell with p = q, for a result that ignores left[p]. right[0..p-1] and
 /// up[1..p] hold its derivatives by the outgoing edges, and become those by the incoming ones.
 template <class Algebra, class T>
-FREESIG_INLINE void recross_cell(const T& g, std::size_t p, const T* slopes,
-                                 const double* inverse_factorial, const CellScratch<T>& scratch,
-                                 T* right, T* up, T& by_g) {
+FREESIG_INLINE void cross_back_recorded(const T& g, std::size_t p, const T* slopes,
+                                        const double* inverse_factorial,
+                                        const CellScratch<T>& scratch, T* right, T* up, T& by_g) {
   Algebra::dot(by_g, slopes, 1, up + 1, 1, p);
   Algebra::add_dot(by_g, slopes + p, 1, right + 1, 1, p - 1);
   raise(g, p, inverse_factorial, scratch);

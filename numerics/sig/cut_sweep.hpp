@@ -9,8 +9,8 @@
 
 #include "freesig/core/limits.hpp"
 #include "freesig/core/matrix.hpp"
+#include "freesig/numerics/runtime/wavefront.hpp"
 #include "freesig/numerics/sig/cell.hpp"
-#include "freesig/numerics/wavefront.hpp"
 
 namespace freesig::sig {
 
@@ -24,9 +24,9 @@ inline std::size_t state_count(const Degrees& degrees) {
 /// right[0..p] and up[1..q] hold the derivatives by the outgoing edges, and become those by the
 /// incoming ones. It returns the derivative by g. Each diagonal of states is a polynomial in g.
 template <class T>
-FREESIG_INLINE T uncross_cell(const T& g, std::size_t p, std::size_t q, const T* left,
-                              const T* below, const T* inverse_factorial,
-                              const CellScratch<T>& scratch, T* right, T* up) {
+FREESIG_INLINE T cross_cell_back(const T& g, std::size_t p, std::size_t q, const T* left,
+                                 const T* below, const T* inverse_factorial,
+                                 const CellScratch<T>& scratch, T* right, T* up) {
   T by_g{0};
   const auto diagonal = [&](std::size_t a, std::size_t b, const T& entry) FREESIG_INLINE_LAMBDA {
     T sum{0};
@@ -55,7 +55,8 @@ FREESIG_INLINE T uncross_cell(const T& g, std::size_t p, std::size_t q, const T*
 }
 
 /// The inner product of two signatures with each step's exponential cut at its own degree, one cell
-/// at a time in the ring T. `Cells` has cell.hpp's `cross` and `uncross` for T, and `reciprocal`.
+/// at a time in the ring T. `Cells` has cell.hpp's `cross` and `cross_back` for T, and
+/// `reciprocal`.
 template <class T, class Cells>
 class CutSweep {
  public:
@@ -99,9 +100,9 @@ class CutSweep {
       std::vector<T> right = i + 1 == rows_.size() ? inverse_factorial_ : std::vector(size_, T{0});
       for (std::size_t j = columns_.size(); j-- > 0;) {
         add(i, j,
-            Cells::uncross(product_(i, j), p, columns_[j], &lefts(j, 0), &belows(i, starts_[j]),
-                           inverse_factorial_.data(), scratch(room), right.data(),
-                           &up[starts_[j]]));
+            Cells::cross_back(product_(i, j), p, columns_[j], &lefts(j, 0), &belows(i, starts_[j]),
+                              inverse_factorial_.data(), scratch(room), right.data(),
+                              &up[starts_[j]]));
       }
       control.report(1 - 0.8 * static_cast<double>(i) / static_cast<double>(rows_.size()));
     }

@@ -5,18 +5,13 @@
 #include <vector>
 
 #include "freesig/numerics/runtime/tuning.hpp"
+#include "freesig/numerics/runtime/wavefront.hpp"
 #include "freesig/numerics/sig/schedule.hpp"
 #include "freesig/numerics/sig/solver.hpp"
 #include "freesig/numerics/sig/sweep.hpp"
-#include "freesig/numerics/wavefront.hpp"
 
 namespace freesig::sig {
 namespace {
-
-// A thread keeps edges for eight such pairs. Larger ones fill the lanes by themselves.
-constexpr std::size_t most_cells_side_by_side = 1 << 19;
-// A thread takes this many cells at least, so that it seldom waits for its turn to add them up.
-constexpr double fewest_cells_in_a_turn = 1 << 16;
 
 PairDerivative differentiate_cut(const PathPair& pair, std::size_t degree, const Control& control) {
   if (cell_count(pair) == 0) {
@@ -44,7 +39,7 @@ double judge(const Problem& problem, Pair pair, const PathPair& paths, std::size
 }
 
 /// Solves a pair again, with plans for it alone, while it is cut too coarsely.
-void refine(const Problem& problem, Pair pair, const Plan& shared, PairDerivative& found,
+void refine(const Problem& problem, Pair pair, const SweepPlan& shared, PairDerivative& found,
             const Control& control) {
   double ratio = judge(problem, pair, shared.pair(pair), shared.degree, found);
   double tightening = 1;
@@ -57,7 +52,7 @@ void refine(const Problem& problem, Pair pair, const Plan& shared, PairDerivativ
     if (!(choice.work * tuning::sweep_seconds <= tuning::most_sweep_seconds)) {
       return;
     }
-    const Plan plan = planner.cut(choice);
+    const SweepPlan plan = planner.cut(choice);
     found = differentiate_cut(plan.pair({}), plan.degree, control);
     ratio = judge(problem, pair, plan.pair({}), plan.degree, found);
   }
@@ -66,8 +61,8 @@ void refine(const Problem& problem, Pair pair, const Plan& shared, PairDerivativ
 /// Solves the pairs on one plan, and adds them up in an order that no thread count changes.
 class GramAdjoint {
  public:
-  GramAdjoint(const Problem& problem, const Plan& plan)
-      : problem_(problem), plan_(plan), result_{.derivative = problem.blank_derivative()} {}
+  GramAdjoint(const Problem& problem, const SweepPlan& plan)
+      : problem_(problem), plan_(plan), result_{.derivative = GramDerivative(problem.pairs)} {}
 
   Solution solve(const Control& control) && {
     std::vector<Pair> singles;
@@ -76,16 +71,16 @@ class GramAdjoint {
     double all_cells = 1;
     const Schedule schedule(problem_.pairs);
     for (std::size_t k = 0; k < schedule.size(); ++k) {
-      if (const Pair pair = schedule[k]; problem_.weight(pair) != 0) {
+      if (const Pair pair = schedule[k]; problem_.pairs.weight(pair) != 0) {
         const double cells = cell_count(plan_.pair(pair));
-        const bool fits = cells > 0 && cells <= most_batched_cells;
+        const bool fits = cells > 0 && cells <= tuning::most_batched_cells;
         (fits ? batched : singles).push_back(pair);
         batched_cells += fits ? cells : 0;
         all_cells += cells;
       }
     }
     double done = 0;
-    if (batched.size() < fewest_batched_pairs) {
+    if (batched.size() < tuning::fewest_batched_pairs) {
       singles.insert(singles.end(), batched.begin(), batched.end());
     } else {
       done = batched_cells / all_cells;
@@ -105,9 +100,9 @@ class GramAdjoint {
   /// Where each turn starts among the pairs, and then their end.
   [[nodiscard]] std::vector<std::size_t> turns_of(std::span<const Pair> pairs) const {
     std::vector<std::size_t> starts;
-    double cells = fewest_cells_in_a_turn;
+    double cells = tuning::fewest_cells_in_a_turn;
     for (std::size_t k = 0; k < pairs.size(); ++k) {
-      if (k % lane_count == 0 && cells >= fewest_cells_in_a_turn) {
+      if (k % lane_count == 0 && cells >= tuning::fewest_cells_in_a_turn) {
         starts.push_back(k);
         cells = 0;
       }
@@ -131,7 +126,7 @@ class GramAdjoint {
       rows = std::max(rows, pairs[k].x->size());
       columns = std::max(columns, pairs[k].y->size());
     }
-    if (rows * columns <= most_cells_side_by_side) {
+    if (rows * columns <= tuning::most_cells_side_by_side) {
       sweep.differentiate(pairs, plan_.degree, found);
       return;
     }
@@ -167,13 +162,13 @@ class GramAdjoint {
   }
 
   const Problem& problem_;
-  const Plan& plan_;
+  const SweepPlan& plan_;
   Solution result_;
 };
 
 }  // namespace
 
-Solution differentiate(const Problem& problem, const Plan& plan, const Control& control) {
+Solution differentiate(const Problem& problem, const SweepPlan& plan, const Control& control) {
   return GramAdjoint(problem, plan).solve(control);
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "freesig/numerics/runtime/tuning.hpp"
 #include "freesig/numerics/sig/tile.hpp"
 
 namespace freesig::sig {
@@ -133,10 +134,7 @@ bool is_small(const Extent& x, const Extent& y) {
 }
 
 double felt_share(double x_diameter, double y_diameter) {
-  // Between large paths the gain falls off exponentially with the stretch, as fast as the kernel
-  // grows. A planner that hopes so may be wrong, and the estimate then has the pair solved again.
-  constexpr double felt_size = 10;
-  return std::min(1.0, felt_size / std::sqrt(x_diameter * y_diameter));
+  return std::min(1.0, tuning::felt_size / std::sqrt(x_diameter * y_diameter));
 }
 
 double expected_gain(const Extent& x, const Extent& y) {

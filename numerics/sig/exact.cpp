@@ -9,7 +9,7 @@
 #include "freesig/core/limits.hpp"
 #include "freesig/core/ring.hpp"
 #include "freesig/core/series.hpp"
-#include "freesig/numerics/common_denominator.hpp"
+#include "freesig/numerics/runtime/common_denominator.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
 #include "freesig/numerics/sig/cut_sweep.hpp"
 #include "freesig/numerics/sig/solver.hpp"
@@ -36,9 +36,9 @@ struct ExactCells {
                     const T* inverse_factorial, const CellScratch<T>& scratch) {
     cross_cell<ExactCells>(g, p, q, left, below, inverse_factorial, scratch);
   }
-  static T uncross(const T& g, std::size_t p, std::size_t q, const T* left, const T* below,
-                   const T* inverse_factorial, const CellScratch<T>& scratch, T* right, T* up) {
-    return uncross_cell(g, p, q, left, below, inverse_factorial, scratch, right, up);
+  static T cross_back(const T& g, std::size_t p, std::size_t q, const T* left, const T* below,
+                      const T* inverse_factorial, const CellScratch<T>& scratch, T* right, T* up) {
+    return cross_cell_back(g, p, q, left, below, inverse_factorial, scratch, right, up);
   }
   static T reciprocal(std::size_t k) { return T(1) / T(k); }
   static double bytes() { return sizeof(T) + 16 + static_cast<double>(Precision::current()) / 8; }

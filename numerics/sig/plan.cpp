@@ -107,7 +107,7 @@ std::vector<CutPath> Planner::Collection::cut(const Collection& other, const Cut
 // The estimates are of the first order, which needs the dropped terms to be small.
 Planner::Planner(const PairSet& pairs, double tolerance)
     : xs_(pairs.xs),
-      ys_(pairs.is_symmetric() ? std::span<const Steps>() : pairs.ys),
+      ys_(pairs.own_ys()),
       target_(std::min(tolerance, 0.1)),
       density_(pairs.density()) {
   // Only the solve tells the gain of a large pair. A margin is cheaper than solving twice, but is
@@ -144,7 +144,7 @@ Choice Planner::choose(double tightening, std::span<const std::size_t> degrees) 
   return best;
 }
 
-Plan Planner::cut(const Choice& choice) const {
+SweepPlan Planner::cut(const Choice& choice) const {
   return {choice.degree, xs_.cut(columns(), choice.x, choice.degree + 1),
           ys_.cut(xs_, choice.y, choice.degree + 1)};
 }

@@ -34,7 +34,7 @@ struct PathPair {
   const CutPath* y;
 };
 
-struct Plan {
+struct SweepPlan {
   std::size_t degree = 0;
   std::vector<CutPath> xs;
   /// Empty for a symmetric Gram matrix.
@@ -68,7 +68,7 @@ class Planner {
   [[nodiscard]] double sweeps() const { return sweeps_; }
   /// The cheapest of these degrees that is expected to meet the tolerance over `tightening`.
   [[nodiscard]] Choice choose(double tightening, std::span<const std::size_t> degrees) const;
-  [[nodiscard]] Plan cut(const Choice& choice) const;
+  [[nodiscard]] SweepPlan cut(const Choice& choice) const;
 
  private:
   struct Collection {

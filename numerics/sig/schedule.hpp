@@ -6,13 +6,9 @@
 #include "freesig/numerics/problem/problem.hpp"
 #include "freesig/numerics/sig/plan.hpp"
 
-// What values and derivatives share: how pairs fill the lanes, and when to solve again.
+// What values and derivatives share: when to solve again.
 namespace freesig::sig {
 
-// Larger pairs go one at a time, so that threads share each and progress is reported often.
-inline constexpr double most_batched_cells = 1 << 22;
-// With fewer pairs, too many lanes of a batch would idle.
-inline constexpr std::size_t fewest_batched_pairs = 5;
 inline constexpr int most_refinements = 6;
 
 /// How many times too large the truncation is. There is no use in going far below the rounding, nor

@@ -55,11 +55,12 @@ Solution solve_and_refine(const Problem& problem, const Planner& planner, Choice
 
 }  // namespace
 
-void fill_gram(const Problem& problem, const Plan& plan, const Schedule& schedule,
+void fill_gram(const Problem& problem, const SweepPlan& plan, const Schedule& schedule,
                const Control& control, Matrix<Estimate>& table) {
   const auto is_batched = [&](Pair pair) {
     const double cells = cell_count(plan.pair(pair));
-    return schedule.size() >= fewest_batched_pairs && cells > 0 && cells <= most_batched_cells;
+    return schedule.size() >= tuning::fewest_batched_pairs && cells > 0 &&
+           cells <= tuning::most_batched_cells;
   };
   std::vector<Pair> singles;
   double all_cells = 1;
@@ -113,8 +114,7 @@ Offer price(const Problem& problem, Fill fill) {
   const bool descends = problem.output == Output::derivative;
   Planner planner(problem.pairs, descends ? slope_tolerance(problem) : problem.accuracy.tolerance);
   Choice choice = planner.choose(1, degrees);
-  const double seconds = choice.work * tuning::sweep_seconds * planner.sweeps() *
-                         (descends ? tuning::values_in_a_derivative * problem.weighted_share() : 1);
+  const double seconds = choice.work * tuning::sweep_seconds * planner.sweeps() * problem.effort();
   if (!(seconds <= tuning::most_sweep_seconds)) {
     return Offer::refused(
         "these signature kernels would take days; use fewer, shorter or smaller paths");

@@ -11,14 +11,14 @@
 namespace freesig::sig {
 
 /// Solves the scheduled pairs on a plan, and puts their estimates in the table.
-using Fill = void (*)(const Problem& problem, const Plan& plan, const Schedule& schedule,
+using Fill = void (*)(const Problem& problem, const SweepPlan& plan, const Schedule& schedule,
                       const Control& control, Matrix<Estimate>& table);
-void fill_gram(const Problem& problem, const Plan& plan, const Schedule& schedule,
+void fill_gram(const Problem& problem, const SweepPlan& plan, const Schedule& schedule,
                const Control& control, Matrix<Estimate>& table);
 
 /// The sweep in doubles. Pairs that were cut too coarsely are solved again.
 [[nodiscard]] Offer price(const Problem& problem, Fill fill);
-[[nodiscard]] Solution differentiate(const Problem& problem, const Plan& plan,
+[[nodiscard]] Solution differentiate(const Problem& problem, const SweepPlan& plan,
                                      const Control& control);
 /// The sweep in pairs of doubles, for one pair.
 [[nodiscard]] Offer price_twofold(const Problem& problem);

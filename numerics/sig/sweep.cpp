@@ -5,16 +5,13 @@
 #include <optional>
 
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/wavefront.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
+#include "freesig/numerics/runtime/wavefront.hpp"
 
 namespace freesig::sig {
 namespace {
 
 constexpr std::size_t lag = lane_count - 1;
-// Below this many cells, starting a thread costs more than it saves.
-constexpr double fewest_shared_cells = 1 << 17;
-// A band tells the next one how far it is after this many tiles.
-constexpr std::size_t tiles_between_signals = 16;
 
 using BelowEdge = std::array<Lanes, tile_columns * top_degree>;
 
@@ -119,7 +116,7 @@ void BatchSweep::differentiate(std::span<const PathPair> pairs, std::size_t degr
 
   std::vector<Lanes>& up = below_;
   for (std::size_t k = 0; k < up.size(); ++k) {
-    up[k].fill(by_top_edge(k, degree));
+    up[k] = Lanes(by_top_edge(k, degree));
   }
   const std::size_t width = tile_columns * degree;
   for (std::size_t band = divide_up(rows_, tile_rows); band-- > 0;) {
@@ -133,7 +130,7 @@ void BatchSweep::differentiate(std::span<const PathPair> pairs, std::size_t degr
         band_.record(tile, kept(band) + tile * width);
       }
       for (std::size_t tile = end; tile-- > begin;) {
-        band_.recross(tile, &up[tile * width]);
+        band_.cross_back(tile, &up[tile * width]);
       }
     }
   }
@@ -150,7 +147,8 @@ SkewedSweep::SkewedSweep(const PathPair& pair, std::size_t degree, const Control
       strip_rows_(divide_up(pair.x->size(), lane_count * bands_)),
       blocks_(divide_up(pair.y->size(), tile_columns)) {
   const auto columns = static_cast<double>(pair.y->size());
-  const bool is_shared = static_cast<double>(pair.x->size()) * columns >= fewest_shared_cells;
+  const bool is_shared =
+      static_cast<double>(pair.x->size()) * columns >= tuning::fewest_shared_cells;
   control_.threads =
       is_shared ? static_cast<unsigned>(std::min<std::size_t>(worker_count(control), bands_)) : 1;
   if (is_shared) {
@@ -233,7 +231,7 @@ SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const C
       if (tile >= lag) {
         const std::size_t done = tile - lag + 1;
         copy_lane(below.data(), width, lag, &between_bands[(done - 1) * width]);
-        if (done % tiles_between_signals == 0 || done == blocks_) {
+        if (done % tuning::tiles_between_signals == 0 || done == blocks_) {
           front.publish(index, done);
         }
       }
@@ -304,10 +302,10 @@ PairDerivative SkewedSweep::differentiate() {
         return;
       }
       pass_down(up.data(), width, tile >= lag ? &between_bands[(tile - lag) * width] : nullptr);
-      band.recross(tile, up.data());
+      band.cross_back(tile, up.data());
       if (tile < blocks_) {
         copy_lane(up.data(), width, 0, &between_bands[tile * width]);
-        if (tile % tiles_between_signals == 0) {
+        if (tile % tuning::tiles_between_signals == 0) {
           front.publish(turn, blocks_ - tile);
         }
       }

@@ -34,7 +34,7 @@ class BatchSweep {
   std::size_t degree_ = 0;
   std::size_t rows_ = 0;
   std::size_t kept_per_band_ = 0;
-  sd::Buffer<Lanes> kept_;
+  Buffer<Lanes> kept_;
   Band band_;
   std::vector<Lanes> below_;
 };
@@ -77,8 +77,8 @@ class SkewedSweep {
   std::size_t blocks_;  // tiles across y, without the lanes' lag
   std::vector<std::unique_ptr<Band>> workers_;
   std::optional<PairSums> sums_;
-  sd::Buffer<Lanes> kept_runs_;
-  sd::Buffer<double> kept_below_;
+  Buffer<Lanes> kept_runs_;
+  Buffer<double> kept_below_;
 };
 
 }  // namespace freesig::sig

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstddef>
 
+#include "freesig/numerics/runtime/lanes.hpp"
+
 // The vectorised core of the doubles: eight independent tiles of cells, one in each lane.
 namespace freesig::sig {
 
-inline constexpr std::size_t lane_count = 8;
+inline constexpr std::size_t lane_count = Lanes::count;
 inline constexpr std::size_t tile_rows = 16;
 inline constexpr std::size_t tile_columns = 8;
 
@@ -23,8 +25,6 @@ inline constexpr auto inverse_factorials = [] {
   }
   return inverses;
 }();
-
-struct alignas(64) Lanes : std::array<double, lane_count> {};
 
 /// Hands each lane's values to the next lane, and gives the first lane `incoming`, or zeros.
 void pass_up(Lanes* values, std::size_t count, const double* incoming);
@@ -47,8 +47,8 @@ void multiply_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t
                    TileCells& products);
 
 /// The adjoint of multiply_tile. It adds to `by_x` and `by_y`.
-void pull_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
-               const TileCells& by_products, Lanes* by_x, Lanes* by_y);
+void pull_back_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
+                    const TileCells& by_products, Lanes* by_x, Lanes* by_y);
 
 /// Moves both edges across the tile. Each inner product in `cells` is replaced by the kernel at
 /// that cell's lower right corner, and `highest` is raised to the largest of these.
@@ -64,6 +64,6 @@ void record_tile(const TileEdges& edges, const TileCells& cells, Lanes* tape);
 
 /// The adjoint of record_tile. The edges hold derivatives, and move back across the tile. Each
 /// inner product is replaced by the derivative by it.
-void recross_tile(const TileEdges& edges, TileCells& cells, const Lanes* tape);
+void cross_tile_back(const TileEdges& edges, TileCells& cells, const Lanes* tape);
 
 }  // namespace freesig::sig

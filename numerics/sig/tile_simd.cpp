@@ -19,7 +19,6 @@ namespace freesig::sig::HWY_NAMESPACE {
 // The compiler's own vectors, since the generic cell cannot call into Highway's targets.
 constexpr std::size_t width = HWY_MIN(HWY_MAX_BYTES / sizeof(double), lane_count);
 using Vector [[gnu::vector_size(width * sizeof(double))]] = double;
-using AllLanes [[gnu::vector_size(sizeof(Lanes))]] = double;
 
 template <std::size_t Count>
 HWY_INLINE void load(Vector* to, const Lanes* from, std::size_t lane) {
@@ -49,16 +48,16 @@ struct Registers {
 
 void up(Lanes* values, std::size_t count, const double* incoming) {
   for (std::size_t k = 0; k < count; ++k) {
-    auto& all = reinterpret_cast<AllLanes&>(values[k]);
-    const AllLanes entering{incoming != nullptr ? incoming[k] : 0};
+    auto& all = values[k].values;
+    const Lanes::Vector entering{incoming != nullptr ? incoming[k] : 0};
     all = __builtin_shufflevector(all, entering, 8, 0, 1, 2, 3, 4, 5, 6);
   }
 }
 
 void down(Lanes* values, std::size_t count, const double* incoming) {
   for (std::size_t k = 0; k < count; ++k) {
-    auto& all = reinterpret_cast<AllLanes&>(values[k]);
-    const AllLanes entering{incoming != nullptr ? incoming[k] : 0};
+    auto& all = values[k].values;
+    const Lanes::Vector entering{incoming != nullptr ? incoming[k] : 0};
     all = __builtin_shufflevector(all, entering, 1, 2, 3, 4, 5, 6, 7, 8);
   }
 }
@@ -94,8 +93,8 @@ void multiply(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t chan
   }
 }
 
-void pull(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
-          const TileCells& by_products, Lanes* by_x, Lanes* by_y) {
+void pull_back(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
+               const TileCells& by_products, Lanes* by_x, Lanes* by_y) {
   for (std::size_t lane = 0; lane < lane_count; lane += width) {
     for (std::size_t c = 0; c < channels; ++c) {
       std::array<Vector, tile_columns> from_y;
@@ -172,7 +171,7 @@ HWY_NOINLINE void cross_at(const TileEdges edges, const TileCells& cells, const 
 }
 
 template <std::size_t Degree>
-HWY_NOINLINE void recross_at(const TileEdges edges, TileCells& cells, const Lanes* tape) {
+HWY_NOINLINE void cross_back_at(const TileEdges edges, TileCells& cells, const Lanes* tape) {
   for (std::size_t lane = 0; lane < lane_count; lane += width) {
     for (std::size_t i = edges.rows; i-- > 0;) {
       Registers<Degree> cell;
@@ -185,8 +184,9 @@ HWY_NOINLINE void recross_at(const TileEdges edges, TileCells& cells, const Lane
         load<1>(&g, &cells[at], lane);
         load<slopes.size()>(slopes.data(), tape + at * slopes.size(), lane);
         load<Degree>(&cell.below[1], edges.below + j * Degree, lane);
-        recross_cell<VectorAlgebra>(g, Degree, slopes.data(), inverse_factorials.data(),
-                                    cell.scratch(), cell.left.data(), cell.below.data(), by_g);
+        cross_back_recorded<VectorAlgebra>(g, Degree, slopes.data(), inverse_factorials.data(),
+                                           cell.scratch(), cell.left.data(), cell.below.data(),
+                                           by_g);
         store<Degree>(&cell.below[1], edges.below + j * Degree, lane);
         store<1>(&by_g, &cells[at], lane);
       }
@@ -213,8 +213,8 @@ void record(const TileEdges& edges, const TileCells& cells, Lanes* tape) {
   with_degree(edges.degree, [&](auto p) { cross_at<p>(edges, cells, tape); });
 }
 
-void recross(const TileEdges& edges, TileCells& cells, const Lanes* tape) {
-  with_degree(edges.degree, [&](auto p) { recross_at<p>(edges, cells, tape); });
+void cross_back(const TileEdges& edges, TileCells& cells, const Lanes* tape) {
+  with_degree(edges.degree, [&](auto p) { cross_back_at<p>(edges, cells, tape); });
 }
 
 }  // namespace freesig::sig::HWY_NAMESPACE
@@ -226,10 +226,10 @@ namespace freesig::sig {
 HWY_EXPORT(up);
 HWY_EXPORT(down);
 HWY_EXPORT(multiply);
-HWY_EXPORT(pull);
+HWY_EXPORT(pull_back);
 HWY_EXPORT(cross);
 HWY_EXPORT(record);
-HWY_EXPORT(recross);
+HWY_EXPORT(cross_back);
 
 void pass_up(Lanes* values, std::size_t count, const double* incoming) {
   HWY_DYNAMIC_DISPATCH(up)(values, count, incoming);
@@ -244,9 +244,9 @@ void multiply_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t
   HWY_DYNAMIC_DISPATCH(multiply)(x, rows, y, channels, products);
 }
 
-void pull_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
-               const TileCells& by_products, Lanes* by_x, Lanes* by_y) {
-  HWY_DYNAMIC_DISPATCH(pull)(x, rows, y, channels, by_products, by_x, by_y);
+void pull_back_tile(const Lanes* x, std::size_t rows, const Lanes* y, std::size_t channels,
+                    const TileCells& by_products, Lanes* by_x, Lanes* by_y) {
+  HWY_DYNAMIC_DISPATCH(pull_back)(x, rows, y, channels, by_products, by_x, by_y);
 }
 
 void cross_tile(const TileEdges& edges, TileCells& cells, Lanes& highest) {
@@ -257,8 +257,8 @@ void record_tile(const TileEdges& edges, const TileCells& cells, Lanes* tape) {
   HWY_DYNAMIC_DISPATCH(record)(edges, cells, tape);
 }
 
-void recross_tile(const TileEdges& edges, TileCells& cells, const Lanes* tape) {
-  HWY_DYNAMIC_DISPATCH(recross)(edges, cells, tape);
+void cross_tile_back(const TileEdges& edges, TileCells& cells, const Lanes* tape) {
+  HWY_DYNAMIC_DISPATCH(cross_back)(edges, cells, tape);
 }
 
 }  // namespace freesig::sig

@@ -67,7 +67,7 @@ class TwofoldProducts {
 };
 
 /// `kernel` holds the errors that the plan is expected to leave.
-Solution sweep_twofold(const Problem& problem, const Plan& plan, Estimate kernel,
+Solution sweep_twofold(const Problem& problem, const SweepPlan& plan, Estimate kernel,
                        const Control& control) {
   const Precision precision(128);
   const PathPair pair = plan.pair({});
@@ -102,7 +102,7 @@ Solution sweep_twofold(const Problem& problem, const Plan& plan, Estimate kernel
 
 Solution solve_twofold(const Problem& problem, const Control& control) {
   const Planner planner(problem.pairs, std::min(problem.accuracy.tolerance, default_tolerance));
-  Plan plan = planner.cut(planner.choose(1, degrees));
+  SweepPlan plan = planner.cut(planner.choose(1, degrees));
   const auto [value, gain] =
       SkewedSweep(plan.pair({}), plan.degree, control.stage(0, 0.2)).measure();
   const double scale = problem.scale({}, estimate(plan.pair({}), plan.degree, value, gain));

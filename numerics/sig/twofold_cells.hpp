@@ -27,9 +27,9 @@ struct TwofoldAlgebra {
 struct TwofoldCells {
   static void cross(const Twofold& g, std::size_t p, std::size_t q, Twofold* left, Twofold* below,
                     const Twofold* inverse_factorial, const CellScratch<Twofold>& scratch);
-  static Twofold uncross(const Twofold& g, std::size_t p, std::size_t q, const Twofold* left,
-                         const Twofold* below, const Twofold* inverse_factorial,
-                         const CellScratch<Twofold>& scratch, Twofold* right, Twofold* up);
+  static Twofold cross_back(const Twofold& g, std::size_t p, std::size_t q, const Twofold* left,
+                            const Twofold* below, const Twofold* inverse_factorial,
+                            const CellScratch<Twofold>& scratch, Twofold* right, Twofold* up);
   static Twofold dot(const Twofold* a, const Twofold* b, std::size_t count);
   static Twofold reciprocal(std::size_t k) { return Twofold::nearest(Rational(1, k)); }
   static double bytes() { return sizeof(Twofold); }

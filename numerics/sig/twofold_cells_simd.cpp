@@ -14,10 +14,10 @@ void cross_twofold(const Twofold& g, std::size_t p, std::size_t q, Twofold* left
   cross_cell<TwofoldAlgebra>(g, p, q, left, below, inverse_factorial, scratch);
 }
 
-Twofold uncross_twofold(const Twofold& g, std::size_t p, std::size_t q, const Twofold* left,
-                        const Twofold* below, const Twofold* inverse_factorial,
-                        const CellScratch<Twofold>& scratch, Twofold* right, Twofold* up) {
-  return uncross_cell(g, p, q, left, below, inverse_factorial, scratch, right, up);
+Twofold cross_twofold_back(const Twofold& g, std::size_t p, std::size_t q, const Twofold* left,
+                           const Twofold* below, const Twofold* inverse_factorial,
+                           const CellScratch<Twofold>& scratch, Twofold* right, Twofold* up) {
+  return cross_cell_back(g, p, q, left, below, inverse_factorial, scratch, right, up);
 }
 
 Twofold dot_twofold(const Twofold* a, const Twofold* b, std::size_t count) {
@@ -33,7 +33,7 @@ HWY_AFTER_NAMESPACE();
 namespace freesig::sig {
 
 HWY_EXPORT(cross_twofold);
-HWY_EXPORT(uncross_twofold);
+HWY_EXPORT(cross_twofold_back);
 HWY_EXPORT(dot_twofold);
 
 void TwofoldCells::cross(const Twofold& g, std::size_t p, std::size_t q, Twofold* left,
@@ -42,11 +42,12 @@ void TwofoldCells::cross(const Twofold& g, std::size_t p, std::size_t q, Twofold
   HWY_DYNAMIC_DISPATCH(cross_twofold)(g, p, q, left, below, inverse_factorial, scratch);
 }
 
-Twofold TwofoldCells::uncross(const Twofold& g, std::size_t p, std::size_t q, const Twofold* left,
-                              const Twofold* below, const Twofold* inverse_factorial,
-                              const CellScratch<Twofold>& scratch, Twofold* right, Twofold* up) {
-  return HWY_DYNAMIC_DISPATCH(uncross_twofold)(g, p, q, left, below, inverse_factorial, scratch,
-                                               right, up);
+Twofold TwofoldCells::cross_back(const Twofold& g, std::size_t p, std::size_t q,
+                                 const Twofold* left, const Twofold* below,
+                                 const Twofold* inverse_factorial,
+                                 const CellScratch<Twofold>& scratch, Twofold* right, Twofold* up) {
+  return HWY_DYNAMIC_DISPATCH(cross_twofold_back)(g, p, q, left, below, inverse_factorial, scratch,
+                                                  right, up);
 }
 
 Twofold TwofoldCells::dot(const Twofold* a, const Twofold* b, std::size_t count) {

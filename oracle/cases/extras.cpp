@@ -176,7 +176,7 @@ std::set<Extra> parse_extras(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (name != "all" && std::ranges::find(extra_names, name) == extra_names.end()) {
       throw InputError(fmt::format("'{}' is no kind of request: choose from {} and all",
-                                   printable(name), joined(extra_names, ", ", std::identity())));
+                                   quoted_line(name), joined(extra_names, ", ", std::identity())));
     }
     for (std::size_t index = 0; index < extra_names.size(); ++index) {
       if (name == "all" || name == extra_names.at(index)) {

@@ -10,8 +10,8 @@
 #include <string_view>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/kernel.hpp"
-#include "freesig/numerics/steps.hpp"
 #include "freesig/oracle/cases/catalogue.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
 #include "freesig/oracle/protocol.hpp"

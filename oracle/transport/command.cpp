@@ -163,13 +163,13 @@ void Command::finish(Report& report) {
     event = process_->next(line, deadline);
   }
   if (event == Process::Event::line || event == Process::Event::overlong) {
-    report.add({"end", "protocol", "noise", "nothing after the last reply", printable(line),
+    report.add({"end", "protocol", "noise", "nothing after the last reply", quoted_line(line),
                 advice(Mishap::noise)});
   } else if (event == Process::Event::timeout) {
     report.notes.emplace_back("the command was killed 2 s after its input ended");
   } else if (!process_->succeeded()) {
     report.notes.push_back(
-        printable(with_error_output("after its input ended, the command " + process_->ending())));
+        quoted_line(with_error_output("after its input ended, the command " + process_->ending())));
   }
   process_.reset();
 }

@@ -99,15 +99,16 @@ void Trial::report_coverage() {
       first_declined = declined++ == 0 ? &seen : first_declined;
       if (settings_.require_all) {
         report_.add({seen.request().id, seen.item.fault_class, "unsupported", expected_text(seen),
-                     printable(seen.reply.reason), "--require-all allows no case to be declined"});
+                     quoted_line(seen.reply.reason),
+                     "--require-all allows no case to be declined"});
       }
     }
   }
   if (first_declined != nullptr) {
     report_.notes.push_back(
         fmt::format("{} of {} cases were declined and so not judged; first {}: {}", declined,
-                    observations_.size(), printable(first_declined->request().id),
-                    printable(first_declined->reply.reason)));
+                    observations_.size(), quoted_line(first_declined->request().id),
+                    quoted_line(first_declined->reply.reason)));
   }
   if (!judged) {
     const bool ended = std::ranges::any_of(observations_, [](const Observation& seen) {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/numerics/schemes.hpp"
 #include "freesig/numerics/statistics.hpp"
-#include "freesig/numerics/steps.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
 #include "freesig/oracle/serve.hpp"
 #include "freesig/proofs_check/printed_schemes.hpp"

@@ -38,7 +38,7 @@ std::string advice(Mishap mishap) {
 }
 
 std::string Observation::observed_text() const {
-  return printable(reply.values.empty() ? reply.incidents.back().detail : observed().to_string());
+  return quoted_line(reply.values.empty() ? reply.incidents.back().detail : observed().to_string());
 }
 
 std::string_view Observation::problem() const {

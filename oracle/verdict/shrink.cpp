@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "freesig/core/error.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/oracle/cases/reference.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
 

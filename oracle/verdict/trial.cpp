@@ -50,7 +50,7 @@ void Trial::tally(const std::string& name, const std::string& id, double error) 
   ++result.judged;
   if (error > result.worst_error || result.worst_id.empty()) {
     result.worst_error = error;
-    result.worst_id = printable(id);
+    result.worst_id = quoted_line(id);
   }
 }
 
@@ -58,7 +58,7 @@ void Trial::tally(const std::string& name, const std::string& id, double error) 
 void Trial::note_stray_output(const std::string& id, const Incident& incident) {
   if (stray_counts_[incident.mishap]++ == 0) {
     report_.add({id, "protocol", std::string(to_string(incident.mishap)), "one reply a request",
-                 printable(incident.detail), advice(incident.mishap)});
+                 quoted_line(incident.detail), advice(incident.mishap)});
   }
 }
 
@@ -141,8 +141,8 @@ void Trial::ask_identities(const std::vector<Identity>& identities) {
     const double error = relative_error(*right, *left);
     tally("identity", identity.right.id, error);
     if (error > 2 * allowed_error(*left, rounding_allowance(identity.right), settings_.tolerance)) {
-      report_.add({identity.right.id, "identity", "broken-identity", printable(left->to_string()),
-                   printable(right->to_string()),
+      report_.add({identity.right.id, "identity", "broken-identity", quoted_line(left->to_string()),
+                   quoted_line(right->to_string()),
                    fmt::format("{} must not change the kernel", identity.statement)});
     }
   }
@@ -169,7 +169,7 @@ void Trial::ask_again() {
     if (change > 2 * allowed_error(first.observed(), first.item.rounding,
                                    std::min(settings_.tolerance, 1e-14))) {
       report_.add({request.id, "run-to-run", "changed", first.observed_text(),
-                   printable(second->to_string()), std::string(suspicion("run-to-run"))});
+                   quoted_line(second->to_string()), std::string(suspicion("run-to-run"))});
     }
   }
   if (jitters > 0 && report_.class_named("run-to-run").failed == 0) {

@@ -263,5 +263,5 @@ def test_notices_are_warnings_at_the_line_of_the_call(tmp_path):
     assert [warning.filename for warning in caught] == [__file__]
     with warnings.catch_warnings():
         warnings.simplefilter("error", freesig.Notice)
-        with pytest.raises(freesig.Notice, match="predicted to take .* with a scale of"):
+        with pytest.raises(freesig.Notice, match=r"predicted to take .* with a scale of"):
             freesig.gram(freesig.fractional_brownian(300, 400, 3), scale=4)

@@ -165,7 +165,7 @@ TEST(Usage, BadInputNamesItsPlace) {
   expect_exit_2({"kernel", sample("line.csv"), "-"}, "line.csv has 2 and - has 1", "0\n1\n");
   expect_exit_2({"kernel", sample("line.csv"), "-"}, "'y' where an earlier one has 'x'",
                 "y,x\n0,0\n");
-  expect_exit_2({"kernel", "-"}, "'\\u009b2J'", "0\n\u009b2J\n");
+  expect_exit_2({"kernel", "-"}, "'\\xc2\\x9b2J'", "0\n\u009b2J\n");
   expect_exit_2({"kernel", sample("walks.ts")}, "add :K");
 }
 

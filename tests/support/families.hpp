@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "freesig/core/path.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 // Seeded paths of the kinds that strain an error estimate.
 namespace freesig::test {

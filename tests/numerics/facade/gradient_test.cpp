@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "freesig/numerics/derivative.hpp"
+#include "freesig/numerics/geometry/derivative.hpp"
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/tests/numerics/facade/samples.hpp"
 #include "freesig/tests/support/families.hpp"

@@ -237,7 +237,8 @@ TEST(Promise, HoldsForNormalizedGradients) {
                                    setting.tolerance),
           normalized_gram_gradient(paths, weights, setting.spec, setting.tolerance)}) {
       ledger.check(setting, {found.xs[0](point, 0), found.error, 0, found.sum.route}, truth / 2,
-                   Ball(std::max(unit_of(setting.spec), steepest(found.xs[0]))));
+                   Ball(std::max({unit_of(setting.spec), steepest(found.xs[0]),
+                                  steepest(found.ys.empty() ? found.xs[1] : found.ys[0])})));
     }
   });
 }

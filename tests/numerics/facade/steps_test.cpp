@@ -1,4 +1,4 @@
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 #include <hwy/targets.h>
 

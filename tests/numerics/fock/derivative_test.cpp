@@ -41,8 +41,8 @@ std::vector<Steps> awkward_paths(std::size_t channels, double size, unsigned see
   return steps;
 }
 
-fock::Plan plan_for(const WeightedGram& gram, double tolerance) {
-  return fock::require_plan({fock::Output::derivative, gram.xs, gram.ys, tolerance}, {});
+fock::FeaturePlan plan_for(const PairSet& gram, double tolerance) {
+  return fock::require_plan({Output::derivative, gram, tolerance}, {});
 }
 
 double largest_gap(const GramDerivative& a, const GramDerivative& b) {
@@ -59,7 +59,7 @@ double largest_gap(const GramDerivative& a, const GramDerivative& b) {
 }
 
 /// The derivatives by points, which is what a call returns.
-GramDerivative at_points(const WeightedGram& pair, GramDerivative found) {
+GramDerivative at_points(const PairSet& pair, GramDerivative found) {
   found.xs[0] = by_points(pair.xs[0], found.xs[0]);
   found.ys[0] = by_points(pair.ys[0], found.ys[0]);
   return found;
@@ -72,7 +72,7 @@ TEST(FockDerivative, IsWithinFiveTolerancesOfTheDiagrams) {
     const std::vector<Steps> paths = awkward_paths(channels, size, 1);
     for (std::size_t i = 0; i < paths.size(); ++i) {
       for (std::size_t j = 0; j <= i; ++j) {
-        const WeightedGram pair{{&paths[i], 1}, {&paths[j], 1}, &one};
+        const PairSet pair{{&paths[i], 1}, {&paths[j], 1}, Shape::full, &one};
         const GramDerivative truth = sd::differentiate(pair, 1e-15);
         for (const double tolerance : {1e-4, 1e-8, 1e-12}) {
           const GramDerivative found = fock::differentiate(pair, plan_for(pair, tolerance), {1});
@@ -96,8 +96,9 @@ TEST(FockDerivative, IsTheSameWithLessMemory) {
     for (std::size_t k = 0; k < weights.entries().size(); ++k) {
       weights.data()[k] = std::cos(static_cast<double>(k));
     }
-    const WeightedGram gram{paths, std::span(paths).first(columns), &weights};
-    fock::Plan plan = plan_for(gram, 1e-12);
+    const PairSet gram{paths, std::span(paths).first(weights.columns()),
+                       columns == 0 ? Shape::symmetric : Shape::full, &weights};
+    fock::FeaturePlan plan = plan_for(gram, 1e-12);
     ASSERT_TRUE(plan.keeps_parts);
     const GramDerivative whole = fock::differentiate(gram, plan, {});
     plan.keeps_parts = false;
@@ -113,8 +114,8 @@ TEST(FockDerivative, IsTheSameWithLessMemory) {
 TEST(FockDerivative, APlanTooLargeIsRefusedWhenItIsRun) {
   const std::vector<Steps> paths = awkward_paths(1, 0.4, 2);
   const Matrix<double> weights(paths.size(), paths.size(), 1);
-  const WeightedGram gram{paths, {}, &weights};
-  fock::Plan plan = plan_for(gram, 1e-6);
+  const PairSet gram{paths, paths, Shape::symmetric, &weights};
+  fock::FeaturePlan plan = plan_for(gram, 1e-6);
   plan.cost.bytes = 1e18;
   EXPECT_THROW(fock::differentiate(gram, plan, {}), LimitError);
   EXPECT_THROW(fock::gram(plan, {}), LimitError);

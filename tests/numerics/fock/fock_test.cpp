@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <stdexcept>
 
 #include "freesig/core/error.hpp"
@@ -47,12 +48,9 @@ TEST(Fock, LinesGiveBesselFunctions) {
   }
 }
 
-TEST(Fock, DeclinesLongHopelessPathsWithoutASurvey) {
+TEST(Fock, DeclinesLongPathsInManyChannels) {
   const std::vector<Steps> paths{rough(100'000, 12, Rational(1, 4), 0)};
-  int polls = 0;
-  const Control counting{.threads = 1, .progress = [&](double) { ++polls; }};
-  EXPECT_FALSE(fock::predict_cost(paths, {}, 1e-12, HUGE_VAL, counting));
-  EXPECT_LT(polls, 50);  // A survey polls once for every 256 steps or so.
+  EXPECT_FALSE(fock::predict_cost(paths, {}, 1e-12));
 }
 
 TEST(Fock, ConstantPathsGiveOne) {
@@ -113,7 +111,7 @@ TEST(Fock, GramMatricesAreRightSymmetricAndTheSameOnAnyThreads) {
   const Matrix<Estimate> square = fock::gram(paths, 1e-9, {.threads = 1});
   const Matrix<Estimate> threaded = fock::gram(paths, 1e-9, {.threads = 3});
   const Matrix<Estimate> tall = fock::gram(paths, last_few, 1e-9);
-  const Matrix<Estimate> truth = sd::gram(paths, 1e-14, {});
+  const Matrix<Estimate> truth = sd::gram({paths, paths, Shape::symmetric}, 1e-14, {});
   for (std::size_t i = 0; i < paths.size(); ++i) {
     for (std::size_t j = 0; j < paths.size(); ++j) {
       ASSERT_EQ(square(i, j).value, square(j, i).value);
@@ -128,8 +126,8 @@ TEST(Fock, HoldingFewerFeaturesAtOnceChangesNothing) {
   std::vector<Steps> paths;
   for (std::size_t k = 0; k < 8; ++k) paths.push_back(rough(4, 2, Rational(k, 12), k));
   for (const std::size_t columns : {0, 2, 7}) {
-    const fock::Request request{fock::Output::gram, paths, std::span(paths).last(columns), 1e-8};
-    fock::Plan plan = fock::make_plan(request, {}).value();
+    const fock::Request request{Output::values, columns == 0 ? PairSet{paths, paths, Shape::symmetric} : PairSet{paths, std::span(paths).last(columns)}, 1e-8};
+    fock::FeaturePlan plan = fock::make_plan(request, {}).value();
     const Matrix<Estimate> whole = fock::gram(plan, {});
     plan.block_size = 3;
     EXPECT_TRUE(std::ranges::equal(whole.entries(), fock::gram(plan, {}).entries(), {},
@@ -148,9 +146,9 @@ TEST(Fock, MeanKernelsAreTheMeansOfTheGramMatrices) {
     EXPECT_LE(found.truncation, 1e-9);
   };
   const fock::MeanKernels means = fock::mean_kernels(xs, ys, 1e-9, {.threads = 3});
-  expect_mean(means.xx, sd::gram(xs, 1e-14, {}));
-  expect_mean(means.xy, sd::gram(xs, ys, 1e-14, {}));
-  expect_mean(means.yy, sd::gram(ys, 1e-14, {}));
+  expect_mean(means.xx, sd::gram({xs, xs, Shape::symmetric}, 1e-14, {}));
+  expect_mean(means.xy, sd::gram({xs, ys}, 1e-14, {}));
+  expect_mean(means.yy, sd::gram({ys, ys, Shape::symmetric}, 1e-14, {}));
   EXPECT_EQ(means.xy.value, fock::mean_kernels(xs, ys, 1e-9, {.threads = 1}).xy.value);
   EXPECT_THROW(fock::mean_kernels(xs, {}, 1e-9), InputError);
 }
@@ -185,7 +183,7 @@ TEST(Fock, ProgressRisesToOneAndCanCancel) {
   std::vector<double> seen;
   fock::kernel(x, x, 1e-6, {.threads = 1, .progress = [&](double at) { seen.push_back(at); }});
   EXPECT_TRUE(std::ranges::is_sorted(seen));
-  EXPECT_GT(seen.size(), 20);
+  EXPECT_GT(std::set(seen.begin(), seen.end()).size(), 3);
   EXPECT_DOUBLE_EQ(seen.back(), 1);
   const Control cancelling{.threads = 2, .progress = [](double) { throw std::range_error(""); }};
   EXPECT_THROW(fock::kernel(x, x, 1e-6, cancelling), std::range_error);

@@ -167,7 +167,7 @@ RC_GTEST_PROP(SdKernel, TruncationBoundHoldsAtEveryTolerance, ()) {
 TEST(SdPlan, BoundMatchesTheWeightsUsed) {
   const Precision precision(200);
   for (const double length : {0.01, 0.3, 1.2}) {
-    const sd::Plan<double> plan = sd::plan(std::vector{length}, 1e-7);
+    const sd::FittedChain<double> plan = sd::plan(std::vector{length}, 1e-7);
     const sd::Vertex<double>& vertex = plan.chain[1];
     std::vector<Ball> fitted{Ball(vertex.constant)};
     for (const double weight : vertex.weights) {
@@ -259,9 +259,9 @@ TEST(SdGram, MatchesSinglePairs) {
   paths.emplace_back(Path{{1, 2, 3}});
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
-    const Matrix<Estimate> square = sd::gram(paths, 1e-6, {3});
-    const Matrix<Estimate> rows = sd::gram(std::span(paths).first(3), paths, 1e-6, {1});
-    const Matrix<Estimate> serial = sd::gram(paths, 1e-6, {1});
+    const Matrix<Estimate> square = sd::gram({paths, paths, Shape::symmetric}, 1e-6, {3});
+    const Matrix<Estimate> rows = sd::gram({std::span(paths).first(3), paths}, 1e-6, {1});
+    const Matrix<Estimate> serial = sd::gram({paths, paths, Shape::symmetric}, 1e-6, {1});
     for (std::size_t i = 0; i < paths.size(); ++i) {
       for (std::size_t j = 0; j < paths.size(); ++j) {
         // The same truncation is used throughout, so only rounding differs.
@@ -286,7 +286,7 @@ TEST(SdGram, CrossesBatches) {
   }
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
-    const Matrix<Estimate> gram = sd::gram(lines, 1e-9);
+    const Matrix<Estimate> gram = sd::gram({lines, lines, Shape::symmetric}, 1e-9);
     for (std::size_t i = 0; i < lines.size(); i += 23) {
       for (std::size_t j = 0; j < i; ++j) {
         const double length = static_cast<double>(i - j) / 500;

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "freesig/numerics/product.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace freesig::HWY_NAMESPACE {

@@ -9,6 +9,7 @@
 #include "freesig/core/path.hpp"
 #include "freesig/core/rational.hpp"
 #include "freesig/numerics/geometry/corners.hpp"
+#include "freesig/numerics/geometry/lift.hpp"
 #include "freesig/numerics/spec.hpp"
 
 namespace freesig {
@@ -24,12 +25,13 @@ class Steps {
   [[nodiscard]] std::size_t channels() const { return increments_.columns(); }
   /// The length of each step in feature space, computed without underflow.
   [[nodiscard]] std::span<const double> lengths() const { return lengths_; }
-  [[nodiscard]] bool is_linear() const { return linear_; }
-  /// One step a row. Under RBF these are the steps before the lift, in units of sigma.
+  [[nodiscard]] const Lift* lift() const { return lift_; }
+  [[nodiscard]] bool is_linear() const { return lift_ == nullptr; }
+  /// One step a row. Under a lift these are the steps before the lift, in units of sigma.
   [[nodiscard]] const Matrix<double>& increments() const { return increments_; }
   /// The increments with one channel a row, each row padded with zeros to a multiple of `padding`.
   [[nodiscard]] const Matrix<double>& increments_by_channel() const { return by_channel_; }
-  /// Under RBF, the size() + 1 points in units of sigma, laid out like increments_by_channel().
+  /// Under a lift, the size() + 1 points in units of sigma, laid out like increments_by_channel().
   /// Each is the unevaluated sum of two doubles, so that data far from the origin keeps its digits.
   [[nodiscard]] const Matrix<double>& points_high() const { return points_high_; }
   [[nodiscard]] const Matrix<double>& points_low() const { return points_low_; }
@@ -41,7 +43,7 @@ class Steps {
  private:
   void lay_out_by_channel();
 
-  bool linear_ = true;
+  const Lift* lift_ = nullptr;
   std::vector<double> lengths_;
   Matrix<double> increments_;
   Matrix<double> by_channel_;
@@ -57,10 +59,6 @@ class Steps {
 void inner_products(const Steps& x, std::size_t row_begin, std::size_t row_end, const Steps& y,
                     double* out, std::size_t stride);
 
-/// Under RBF: out[j] is the static kernel of point i of x and point j of y, for j up to y.size().
-/// `out` has room for a row of y.points_high().
-void rbf_row(const Steps& x, std::size_t i, const Steps& y, double* out);
-
 /// The same steps, exactly.
 class ExactSteps {
  public:
@@ -70,14 +68,16 @@ class ExactSteps {
 
   [[nodiscard]] std::size_t size() const { return increments_.rows(); }
   [[nodiscard]] std::size_t channels() const { return increments_.columns(); }
-  [[nodiscard]] bool is_linear() const { return points_.rows() == 0; }
-  /// One step a row. Under RBF these are the steps before the lift, in units of sigma.
+  [[nodiscard]] const Lift* lift() const { return lift_; }
+  [[nodiscard]] bool is_linear() const { return lift_ == nullptr; }
+  /// One step a row. Under a lift these are the steps before the lift, in units of sigma.
   [[nodiscard]] const Matrix<Rational>& increments() const { return increments_; }
-  /// Under RBF, the size() + 1 points in units of sigma.
+  /// Under a lift, the size() + 1 points in units of sigma.
   [[nodiscard]] const Matrix<Rational>& points() const { return points_; }
   [[nodiscard]] ExactSteps reversed() const;
 
  private:
+  const Lift* lift_ = nullptr;
   Matrix<Rational> increments_;
   Matrix<Rational> points_;
 };

@@ -1,12 +1,12 @@
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/geometry/transforms.hpp"
 #include "freesig/numerics/geometry/twofold.hpp"
-#include "freesig/numerics/transforms.hpp"
 
 namespace freesig {
 namespace {
@@ -89,11 +89,6 @@ double euclidean_length(std::span<const double> step) {
                          [](double length, double entry) { return std::hypot(length, entry); });
 }
 
-/// The distance between two lifted points that were `length` apart.
-double lifted_length(double length) {
-  return length < 1e-9 ? length : std::sqrt(-2 * std::expm1(-length * length / 2));
-}
-
 std::size_t padded_width(std::size_t steps) {
   // One spare block, so that a vector can be loaded one place further on.
   return (steps / Steps::padding + 2) * Steps::padding;
@@ -101,7 +96,7 @@ std::size_t padded_width(std::size_t steps) {
 
 }  // namespace
 
-Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : linear_(!spec.rbf_sigma) {
+Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : lift_(lift_of(spec)) {
   RoundedPath rounded = round_path(path, spec, merging);
   increments_ = std::move(rounded.increments);
   lengths_.reserve(increments_.rows());
@@ -111,10 +106,10 @@ Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : linear
       throw LimitError(
           "a step is longer than 1e150, so its inner products overflow; scale the data down");
     }
-    lengths_.push_back(linear_ ? length : lifted_length(length));
+    lengths_.push_back(is_linear() ? length : lift_->chord(length));
   }
   lay_out_by_channel();
-  if (linear_) {
+  if (is_linear()) {
     return;
   }
   points_high_ = points_low_ = Matrix<double>(channels(), padded_width(size()));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
 
 namespace freesig {
 

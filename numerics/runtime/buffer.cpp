@@ -1,4 +1,4 @@
-#include "freesig/numerics/sd/buffer.hpp"
+#include "freesig/numerics/runtime/buffer.hpp"
 
 #include <sys/mman.h>
 
@@ -7,7 +7,7 @@
 #include <new>
 #include <vector>
 
-namespace freesig::sd {
+namespace freesig {
 namespace {
 
 constexpr std::size_t huge_page = std::size_t{1} << 21;
@@ -96,4 +96,4 @@ void release_block(void* block, std::size_t bytes) {
   }
 }
 
-}  // namespace freesig::sd
+}  // namespace freesig

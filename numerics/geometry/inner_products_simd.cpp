@@ -1,14 +1,16 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
+#include "freesig/core/inline.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/product.hpp"
-#include "freesig/numerics/steps.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "freesig/numerics/inner_products_simd.cpp"
+#define HWY_TARGET_INCLUDE "freesig/numerics/geometry/inner_products_simd.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/contrib/math/math-inl.h>
@@ -57,25 +59,28 @@ HWY_INLINE Vector gap(const Steps& x, std::size_t i, const Steps& y, std::size_t
                  hn::Sub(hn::Set(Tag(), x.points_low()(c, i)), load(y.points_low(), c, j)));
 }
 
+using Real = Vector;
+using Mask = hn::Mask<Tag>;
+HWY_INLINE Real real(double value) { return hn::Set(Tag(), value); }
+HWY_INLINE Real exp_of(Real x) { return hn::Exp(Tag(), x); }
+HWY_INLINE Real expm1_of(Real x) { return hn::Expm1(Tag(), x); }
+HWY_INLINE Real least(Real a, Real b) { return hn::Min(a, b); }
+HWY_INLINE Real most(Real a, Real b) { return hn::Max(a, b); }
+HWY_INLINE Real choose(Mask mask, Real a, Real b) { return hn::IfThenElse(mask, a, b); }
+#include "freesig/numerics/geometry/gaussian_inl.hpp"
+
 void static_row(const Steps& x, std::size_t i, const Steps& y, double* out) {
-  cancellation_point();
-  // Below exp(-200) a value changes no digit, and could breed slow subnormals.
-  const Vector cutoff = hn::Set(Tag(), 400);
   for (std::size_t j = 0; j <= y.size(); j += hn::Lanes(Tag())) {
     Vector square = hn::Zero(Tag());
     for (std::size_t c = 0; c < x.channels(); ++c) {
       const Vector d = gap(x, i, y, j, c);
       square = hn::MulAdd(d, d, square);
     }
-    const Vector value = hn::Exp(Tag(), hn::Mul(hn::Min(square, cutoff), hn::Set(Tag(), -0.5)));
-    hn::StoreU(hn::IfThenElseZero(hn::Lt(square, cutoff), value), Tag(), out + j);
+    hn::StoreU(gaussian_of(square), Tag(), out + j);
   }
 }
 
-/// Where the clamp acts, the result is unused or multiplies a static kernel of zero.
-HWY_INLINE Vector growth(Vector exponent) {
-  return hn::Expm1(Tag(), hn::Min(hn::Max(exponent, hn::Set(Tag(), -60)), hn::Set(Tag(), 60)));
-}
+HWY_INLINE Vector at(const double* row, std::size_t j) { return hn::LoadU(Tag(), row + j); }
 
 /// For one point p of x, and the points q of y: k(p, q_j), its difference along y, and
 /// k(p', q_j) / k(p, q_j) - 1 for the next point p' of x.
@@ -85,7 +90,6 @@ struct LiftedRow {
   double* growth_along_x;
 };
 
-// Across a short step, a difference of kernels is taken by expm1 of the change in the exponent.
 constexpr double short_step = 0.8;
 
 HWY_INLINE void fill_lifted_row(const Steps& x, std::size_t i, const Steps& y,
@@ -102,10 +106,8 @@ HWY_INLINE void fill_lifted_row(const Steps& x, std::size_t i, const Steps& y,
       by_x = hn::NegMulAdd(u, hn::MulAdd(half, u, d), by_x);
       by_y = hn::MulAdd(v, hn::NegMulAdd(half, v, d), by_y);
     }
-    const Vector here = hn::LoadU(Tag(), row.value + j);
-    const auto is_short = hn::Lt(hn::LoadU(Tag(), y_lengths + j), hn::Set(Tag(), short_step));
-    hn::StoreU(hn::IfThenElse(is_short, hn::Mul(here, growth(by_y)),
-                              hn::Sub(hn::LoadU(Tag(), row.value + j + 1), here)),
+    hn::StoreU(difference(at(row.value, j), at(row.value, j + 1), by_y,
+                          at(y_lengths, j) < real(short_step)),
                Tag(), row.along_y + j);
     hn::StoreU(growth(by_x), Tag(), row.growth_along_x + j);
   }
@@ -124,19 +126,13 @@ void lifted_rows(const Steps& x, std::size_t begin, std::size_t end, const Steps
   for (std::size_t i = begin; i < end; ++i, out += stride) {
     fill_lifted_row(x, i + 1, y, y_lengths, next);
     for (std::size_t j = 0; j < y.size(); j += hn::Lanes(Tag())) {
-      const Vector along_y = hn::LoadU(Tag(), row.along_y + j);
-      if (x.lengths()[i] >= short_step) {
-        store_up_to(hn::Sub(hn::LoadU(Tag(), next.along_y + j), along_y), out + j, y.size() - j);
-        continue;
-      }
-      const Vector a = hn::LoadU(Tag(), row.growth_along_x + j);
-      const Vector right = hn::LoadU(Tag(), row.value + j + 1);
-      const Vector both_short = hn::MulAdd(
-          a, along_y, hn::Mul(hn::MulAdd(a, right, right), growth(step_products(x, i, y, j))));
-      const Vector y_long = hn::MulSub(right, hn::LoadU(Tag(), row.growth_along_x + j + 1),
-                                       hn::Mul(hn::LoadU(Tag(), row.value + j), a));
-      const auto is_short = hn::Lt(hn::LoadU(Tag(), y_lengths + j), hn::Set(Tag(), short_step));
-      store_up_to(hn::IfThenElse(is_short, both_short, y_long), out + j, y.size() - j);
+      store_up_to(
+          x.lengths()[i] >= short_step
+              ? at(next.along_y, j) - at(row.along_y, j)
+              : second_difference(at(row.value, j), at(row.value, j + 1), at(row.along_y, j),
+                                  at(row.growth_along_x, j), at(row.growth_along_x, j + 1),
+                                  step_products(x, i, y, j), at(y_lengths, j) < real(short_step)),
+          out + j, y.size() - j);
     }
     std::swap(row, next);
   }
@@ -153,23 +149,44 @@ HWY_EXPORT(linear_rows);
 HWY_EXPORT(lifted_rows);
 HWY_EXPORT(static_row);
 
-auto row_filler(bool linear) {
-  return linear ? &HWY_DYNAMIC_DISPATCH(linear_rows) : &HWY_DYNAMIC_DISPATCH(lifted_rows);
-}
-auto static_row_filler() { return &HWY_DYNAMIC_DISPATCH(static_row); }
+auto linear_filler() { return &HWY_DYNAMIC_DISPATCH(linear_rows); }
+
+struct Gaussian final : Lift {
+  [[nodiscard]] Ball value(const Ball& square) const override { return exp(ldexp(-square, -1)); }
+  [[nodiscard]] Ball slope(const Ball& square) const override { return value(square); }
+  [[nodiscard]] double chord(double distance) const override {
+    return distance < 1e-9 ? distance : std::sqrt(-2 * std::expm1(-distance * distance / 2));
+  }
+  void products(const Steps& x, std::size_t row_begin, std::size_t row_end, const Steps& y,
+                double* out, std::size_t stride) const override {
+    HWY_DYNAMIC_DISPATCH(lifted_rows)(x, row_begin, row_end, y, out, stride);
+  }
+  void slopes(const Steps& x, std::size_t i, const Steps& y, double* out) const override {
+    HWY_DYNAMIC_DISPATCH(static_row)(x, i, y, out);
+  }
+};
 
 }  // namespace products
+
+const Lift& gaussian() {
+  static const auto* const lift = new products::Gaussian;  // Threads may outlive main.
+  return *lift;
+}
 
 void inner_products(const Steps& x, std::size_t row_begin, std::size_t row_end, const Steps& y,
                     double* out, std::size_t stride) {
   if (row_begin >= row_end || y.size() == 0) {
     return;
   }
-  if (x.channels() != y.channels() || x.is_linear() != y.is_linear()) {
+  if (x.channels() != y.channels() || x.lift() != y.lift()) {
     throw InputError("the two paths differ in their channels or their static kernel");
   }
+  if (!x.is_linear()) {
+    x.lift()->products(x, row_begin, row_end, y, out, stride);
+    return;
+  }
   // Packing for the blocked product pays only with many channels and many steps.
-  if (x.is_linear() && x.channels() >= 8 && x.size() >= 32 && y.size() >= 32) {
+  if (x.channels() >= 8 && x.size() >= 32 && y.size() >= 32) {
     for (std::size_t i = 0; i < row_end - row_begin; ++i) {
       std::fill_n(out + i * stride, y.size(), 0.0);
     }
@@ -179,7 +196,7 @@ void inner_products(const Steps& x, std::size_t row_begin, std::size_t row_end, 
                        {right.data(), right.columns(), 1}, out, stride);
     return;
   }
-  products::row_filler(x.is_linear())(x, row_begin, row_end, y, out, stride);
+  products::linear_filler()(x, row_begin, row_end, y, out, stride);
 }
 
 Matrix<double> inner_products(const Steps& x, const Steps& y) {
@@ -188,10 +205,6 @@ Matrix<double> inner_products(const Steps& x, const Steps& y) {
   Matrix<double> result(x.size(), y.size());
   inner_products(x, 0, x.size(), y, result.data(), y.size());
   return result;
-}
-
-void rbf_row(const Steps& x, std::size_t i, const Steps& y, double* out) {
-  products::static_row_filler()(x, i, y, out);
 }
 
 }  // namespace freesig

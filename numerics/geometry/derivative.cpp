@@ -1,13 +1,12 @@
-#include "freesig/numerics/derivative.hpp"
+#include "freesig/numerics/geometry/derivative.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <numeric>
 
 #include "freesig/core/parallel.hpp"
-#include "freesig/numerics/divide_up.hpp"
-#include "freesig/numerics/product.hpp"
+#include "freesig/numerics/runtime/divide_up.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 namespace freesig {
 namespace {
@@ -16,8 +15,8 @@ namespace {
 constexpr std::size_t part_size = 192;
 
 /// `weights` has a row for each row of `by_steps`, and a column for each step of `other`.
-void add_linear_pull(StridedView weights, const Steps& other, Matrix<double>& by_steps,
-                     unsigned threads) {
+void pull_back_linear(StridedView weights, const Steps& other, Matrix<double>& by_steps,
+                      unsigned threads) {
   const std::size_t channels = other.channels();
   parallel_for(
       divide_up(by_steps.rows(), part_size), {threads}, [&](std::size_t part, unsigned /*worker*/) {
@@ -29,28 +28,28 @@ void add_linear_pull(StridedView weights, const Steps& other, Matrix<double>& by
       });
 }
 
-/// Under RBF: moves the weights from second differences to the static kernel's own values, whose
-/// derivative by p is (q - p) k(p, q). It takes one part of the points of x.
-void add_lifted_pull(const Steps& x, const Steps& y, const Matrix<double>& weights,
-                     std::size_t part, Matrix<double>& by_x, Matrix<double>& by_y) {
+/// Under a lift: moves the weights from second differences to the static kernel's own values, and
+/// on by its slopes. It takes one part of the points of x.
+void pull_back_lifted(const Steps& x, const Steps& y, const Matrix<double>& weights,
+                      std::size_t part, Matrix<double>& by_x, Matrix<double>& by_y) {
   const std::size_t count = y.size() + 1;
   Matrix<double> scratch(3, y.points_high().columns());
-  double* const pull = scratch.row(0).data();
+  double* const strength = scratch.row(0).data();
   double* const change = scratch.row(1).data();
   double* const force = scratch.row(2).data();
   for (std::size_t i = part * part_size; i <= x.size() && i < (part + 1) * part_size; ++i) {
     for (std::size_t j = 0; j < y.size(); ++j) {
       change[j + 1] = (i < x.size() ? weights(i, j) : 0) - (i > 0 ? weights(i - 1, j) : 0);
     }
-    rbf_row(x, i, y, pull);
+    x.lift()->slopes(x, i, y, strength);
     for (std::size_t j = 0; j < count; ++j) {
-      pull[j] *= change[j + 1] - change[j];
+      strength[j] *= change[j + 1] - change[j];
     }
     for (std::size_t c = 0; c < x.channels(); ++c) {
       const double high = x.points_high()(c, i);
       const double low = x.points_low()(c, i);
       for (std::size_t j = 0; j < count; ++j) {
-        force[j] = pull[j] * ((high - y.points_high()(c, j)) + (low - y.points_low()(c, j)));
+        force[j] = strength[j] * ((high - y.points_high()(c, j)) + (low - y.points_low()(c, j)));
         by_y(c, j) += force[j];
       }
       by_x(c, i) -= std::reduce(force, force + count);
@@ -59,11 +58,6 @@ void add_lifted_pull(const Steps& x, const Steps& y, const Matrix<double>& weigh
 }
 
 }  // namespace
-
-GramDerivative::GramDerivative(const WeightedGram& gram) {
-  std::ranges::transform(gram.xs, std::back_inserter(xs), zero_derivative);
-  std::ranges::transform(gram.ys, std::back_inserter(ys), zero_derivative);
-}
 
 Matrix<double> zero_derivative(const Steps& path) {
   return path.is_linear() ? Matrix<double>(path.size(), path.channels())
@@ -81,20 +75,20 @@ void add_weighted(Matrix<double>& sum, double weight, const Matrix<double>& term
                          [weight](double held, double entry) { return held + weight * entry; });
 }
 
-void add_pull(const Steps& x, const Steps& y, const Matrix<double>& by_products,
-              Matrix<double>& by_x, Matrix<double>& by_y, unsigned threads) {
+void pull_back(const Steps& x, const Steps& y, const Matrix<double>& by_products,
+               Matrix<double>& by_x, Matrix<double>& by_y, unsigned threads) {
   if (by_products.entries().empty()) {
     return;
   }
   if (x.is_linear()) {
-    add_linear_pull({by_products.data(), y.size(), 1}, y, by_x, threads);
-    add_linear_pull({by_products.data(), 1, y.size()}, x, by_y, threads);
+    pull_back_linear({by_products.data(), y.size(), 1}, y, by_x, threads);
+    pull_back_linear({by_products.data(), 1, y.size()}, x, by_y, threads);
     return;
   }
   std::vector<Matrix<double>> parts(divide_up(x.size() + 1, part_size));
   parallel_for(parts.size(), {threads}, [&](std::size_t part, unsigned /*worker*/) {
     parts[part] = zero_derivative(y);
-    add_lifted_pull(x, y, by_products, part, by_x, parts[part]);
+    pull_back_lifted(x, y, by_products, part, by_x, parts[part]);
   });
   for (const Matrix<double>& part : parts) {
     add_weighted(by_y, 1, part);
@@ -111,6 +105,17 @@ Matrix<double> by_points(const Steps& path, const Matrix<double>& derivative) {
     }
   }
   return result;
+}
+
+double largest_slope(const Steps& path, const Matrix<double>& derivative, const KernelSpec& spec) {
+  const Matrix<double> slopes = by_points(path, derivative);
+  double largest = 0;
+  for (std::size_t i = 0; i < slopes.rows(); ++i) {
+    for (const double slope : slopes.row(i).first(slopes.columns() - (spec.add_time ? 1 : 0))) {
+      largest = std::isfinite(slope) ? std::max(largest, std::abs(slope)) : HUGE_VAL;
+    }
+  }
+  return largest;
 }
 
 }  // namespace freesig

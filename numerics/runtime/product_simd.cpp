@@ -1,4 +1,4 @@
-#include "freesig/numerics/product.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,10 +6,10 @@
 #include "freesig/core/cancellation.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "freesig/numerics/product_simd.cpp"
+#define HWY_TARGET_INCLUDE "freesig/numerics/runtime/product_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "freesig/numerics/product_inl.hpp"
+#include "freesig/numerics/runtime/product_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace freesig::HWY_NAMESPACE {

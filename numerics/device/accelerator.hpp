@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "freesig/core/inline.hpp"
-#include "freesig/numerics/random/ensemble.hpp"
+#include "freesig/numerics/ensemble.hpp"
 #include "freesig/numerics/schemes.hpp"
 #include "freesig/numerics/sd/cell.hpp"
 

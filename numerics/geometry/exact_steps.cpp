@@ -4,8 +4,8 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/steps.hpp"
-#include "freesig/numerics/transforms.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
+#include "freesig/numerics/geometry/transforms.hpp"
 
 namespace freesig {
 namespace {
@@ -17,8 +17,7 @@ Rational exact_dot(std::span<const Rational> a, std::span<const Rational> b) {
 }
 
 void require_comparable(const ExactSteps& x, const ExactSteps& y) {
-  if (x.size() > 0 && y.size() > 0 &&
-      (x.channels() != y.channels() || x.is_linear() != y.is_linear())) {
+  if (x.size() > 0 && y.size() > 0 && (x.channels() != y.channels() || x.lift() != y.lift())) {
     throw InputError("the two paths differ in their channels or their static kernel");
   }
   const double entry_bytes = 96 + static_cast<double>(Precision::current()) / 4;
@@ -36,12 +35,12 @@ long cancelled_bits(const ExactSteps& x) {
   return 6 - static_cast<long>(0.75 * log(Ball(shortest)).to_double());
 }
 
-/// The static kernel of point i of x and point j of y. `gap` becomes their difference.
-Ball static_kernel(const ExactSteps& x, std::size_t i, const ExactSteps& y, std::size_t j,
-                   std::vector<Rational>& gap) {
+/// The squared distance of point i of x and point j of y. `gap` becomes their difference.
+Ball squared_gap(const ExactSteps& x, std::size_t i, const ExactSteps& y, std::size_t j,
+                 std::vector<Rational>& gap) {
   gap.resize(x.channels());
   std::ranges::transform(x.points().row(i), y.points().row(j), gap.begin(), std::minus<>());
-  return exp(Ball(exact_dot(gap, gap) / -2));
+  return Ball(exact_dot(gap, gap));
 }
 
 Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y) {
@@ -52,7 +51,7 @@ Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y) {
   std::vector<Rational> gap;
   for (std::size_t i = 0; i <= x.size(); ++i) {
     for (std::size_t j = 0; j <= y.size(); ++j) {
-      row[j] = static_kernel(x, i, y, j, gap);
+      row[j] = x.lift()->value(squared_gap(x, i, y, j, gap));
       if (i > 0 && j > 0) {
         result(i - 1, j - 1) = (row[j] - row[j - 1]) - (above[j] - above[j - 1]);
       }
@@ -66,8 +65,8 @@ std::vector<Ball> ball_increments(const ExactSteps& steps) {
   return {steps.increments().entries().begin(), steps.increments().entries().end()};
 }
 
-void pull_linear(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& weights,
-                 Matrix<Ball>& by_x, Matrix<Ball>& by_y) {
+void pull_back_lines(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& weights,
+                     Matrix<Ball>& by_x, Matrix<Ball>& by_y) {
   const std::vector<Ball> u = ball_increments(x);
   const std::vector<Ball> v = ball_increments(y);
   const auto width = static_cast<std::ptrdiff_t>(x.channels());
@@ -82,8 +81,8 @@ void pull_linear(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& w
   }
 }
 
-void pull_lifted(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& weights,
-                 Matrix<Ball>& by_x, Matrix<Ball>& by_y) {
+void pull_back_points(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& weights,
+                      Matrix<Ball>& by_x, Matrix<Ball>& by_y) {
   // An index before the first has wrapped round, and is outside too.
   const auto at = [&](std::size_t i, std::size_t j) {
     return i < x.size() && j < y.size() ? weights(i, j) : Ball();
@@ -92,7 +91,7 @@ void pull_lifted(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& w
   for (std::size_t i = 0; i <= x.size(); ++i) {
     for (std::size_t j = 0; j <= y.size(); ++j) {
       const Ball weight = (at(i, j) - at(i - 1, j) - at(i, j - 1) + at(i - 1, j - 1)) *
-                          static_kernel(x, i, y, j, gap);
+                          x.lift()->slope(squared_gap(x, i, y, j, gap));
       for (std::size_t c = 0; c < gap.size(); ++c) {
         const Ball force = weight * Ball(gap[c]);
         by_x(c, i) -= force;
@@ -104,7 +103,8 @@ void pull_lifted(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& w
 
 }  // namespace
 
-ExactSteps::ExactSteps(const Path& path, const KernelSpec& spec, Merging merging) {
+ExactSteps::ExactSteps(const Path& path, const KernelSpec& spec, Merging merging)
+    : lift_(lift_of(spec)) {
   Matrix<Rational> points = transformed_points(path, spec, merging, length_unit(spec));
   increments_ = Matrix<Rational>(points.rows() - 1, points.columns());
   std::ranges::transform(points.entries().subspan(points.columns()), points.entries(),
@@ -164,7 +164,7 @@ double pull_back(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& b
                  Matrix<double>& by_x, Matrix<double>& by_y) {
   Matrix<Ball> of_x(by_x.rows(), by_x.columns());
   Matrix<Ball> of_y(by_y.rows(), by_y.columns());
-  (x.is_linear() ? pull_linear : pull_lifted)(x, y, by_products, of_x, of_y);
+  (x.is_linear() ? pull_back_lines : pull_back_points)(x, y, by_products, of_x, of_y);
   double error = 0;
   const auto round = [&](const Ball& slope) {
     const double value = slope.to_double();

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-namespace freesig::sd {
+namespace freesig {
 
 /// Uninitialised memory on a cache line. Large blocks ask for huge pages, since first touching
 /// small ones can cost as much as the arithmetic.
@@ -42,4 +42,4 @@ class Buffer {
   std::size_t capacity_ = 0;
 };
 
-}  // namespace freesig::sd
+}  // namespace freesig

@@ -1,4 +1,4 @@
-#include "freesig/numerics/random/ensemble.hpp"
+#include "freesig/numerics/ensemble.hpp"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "freesig/numerics/sd/buffer.hpp"
+#include "freesig/numerics/runtime/buffer.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <vector>
 
-namespace freesig::sd {
+namespace freesig {
 namespace {
 
 TEST(SdBuffer, ReusedBlocksNeverOverlap) {
@@ -26,4 +26,4 @@ TEST(SdBuffer, ReusedBlocksNeverOverlap) {
 }
 
 }  // namespace
-}  // namespace freesig::sd
+}  // namespace freesig
