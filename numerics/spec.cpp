@@ -2,9 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "freesig/core/error.hpp"
 
 namespace freesig {
+namespace {
+
+constexpr std::array<std::string_view, 4> method_names{"automatic", "diagrams", "fock", "balls"};
+
+}  // namespace
 
 void require_cpu(const Accelerator* accelerator, std::string_view what) {
   if (accelerator != nullptr) {
@@ -33,10 +41,7 @@ std::string_view to_string(Kind kind) {
 }
 
 std::string_view to_string(Method method) {
-  if (method == Method::automatic) {
-    return "automatic";
-  }
-  return method == Method::fock ? "fock" : "diagrams";
+  return method_names.at(static_cast<std::size_t>(method));
 }
 
 Kind parse_kind(std::string_view name) {
@@ -47,14 +52,12 @@ Kind parse_kind(std::string_view name) {
 }
 
 Method parse_method(std::string_view name) {
-  if (name == "automatic") {
-    return Method::automatic;
+  const auto* const found = std::ranges::find(method_names, name);
+  if (found == method_names.end()) {
+    throw InputError(fmt::format(
+        "the method must be 'automatic', 'diagrams', 'fock' or 'balls', not '{}'", name));
   }
-  if (name != "diagrams" && name != "fock") {
-    throw InputError(
-        fmt::format("the method must be 'automatic', 'diagrams' or 'fock', not '{}'", name));
-  }
-  return name == "fock" ? Method::fock : Method::diagrams;
+  return static_cast<Method>(found - method_names.begin());
 }
 
 }  // namespace freesig

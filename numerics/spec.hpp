@@ -14,8 +14,10 @@ class Lift;
 /// The Schwinger-Dyson kernel, or the signature kernel.
 enum class Kind { sd, sig };
 
-/// How the Schwinger-Dyson kernel is computed in doubles. `automatic` goes by predicted cost.
-enum class Method { automatic, diagrams, fock };
+/// `automatic` goes by predicted cost. `diagrams` and `fock` are the Schwinger-Dyson kernel's two
+/// methods. `balls` is either kernel's recurrence in Arb alone, which the other proofs are checked
+/// by.
+enum class Method { automatic, diagrams, fock, balls };
 
 inline constexpr double default_tolerance = 1e-12;
 

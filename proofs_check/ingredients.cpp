@@ -31,7 +31,8 @@ Ingredients standard_ingredients(Accelerator* accelerator) {
   };
   with.enclosure = [](Kind kind, const Increments& x, const Increments& y) {
     constexpr long bits_per_digit = 5;  // leaves the claim's own arithmetic some guard bits
-    return certified_kernel(Path::from_increments(x), Path::from_increments(y), {.kind = kind},
+    return certified_kernel(Path::from_increments(x), Path::from_increments(y),
+                            {.kind = kind, .method = freesig::Method::balls},
                             static_cast<int>(Precision::current() / bits_per_digit), one_thread);
   };
   with.sd_estimate = [accelerator](const Increments& x, double tolerance) {

@@ -36,9 +36,27 @@ struct Single {
   Single& operator=(const Single&) = delete;
 };
 
-Solution copy_known(const Problem& problem, const Control& /*control*/) {
-  const Scaled& known = *problem.known({});
-  return {.values = {1, 1, known.kernel}, .exponents = {1, 1, known.exponent}};
+Solution leave_unsolved(const Problem& problem, const Control& /*control*/) {
+  return unsolved(problem);
+}
+
+/// A pair's result in doubles, whichever form its route gave.
+Scaled entry_of(const Solution& part, const PairSet& pairs, Pair pair) {
+  if (part.balls.rows() == 0) {
+    return {pairs.at(part.values, pair)};
+  }
+  const Ball& ball = pairs.at(part.balls, pair);
+  if (!ball.is_finite()) {
+    return {{.rounding = HUGE_VAL}};
+  }
+  const long exponent = exponent_for(ball);
+  return {rounded(ball, exponent), exponent};
+}
+
+bool is_narrow(const Ball& ball, long bits) {
+  return ball.is_finite() &&
+         (ball.accuracy_bits() >= bits ||
+          certainly_less_equal(ldexp(ball.radius(), bits), max(1, ball.lower_abs())));
 }
 
 void add_block(GramDerivative& whole, const Problem& block, const GramDerivative& part) {
@@ -76,12 +94,15 @@ Chooser::Chooser(const Problem& problem, const Control& control, routes::List ro
 
 Chooser::Choice Chooser::choose(const Problem& problem, Tried tried, const Control& control) const {
   if (problem.pairs.size() == 1 && problem.known({}) != nullptr) {
-    return {0, {0, copy_known}};
+    return {0, {0, leave_unsolved}};
   }
   // A device or a method that was asked for has the first turn, and only higher precision follows.
   const KernelSpec& spec = *problem.spec;
   const auto is_allowed = [&](const Route& route) {
     const bool is_asked = spec.method == Method::automatic || route.method == spec.method;
+    if (problem.accuracy.is_certified()) {
+      return route.rung >= Rung::proved_doubles && (is_asked || spec.method != Method::balls);
+    }
     return tried.none() ? is_asked && route.on_device == (spec.accelerator != nullptr)
                         : !route.on_device && (is_asked || route.rung != Rung::doubles);
   };
@@ -162,6 +183,9 @@ std::string Chooser::advice(const Control& control) const {
       break;
     }
   }
+  if (problem_.accuracy.is_certified()) {
+    return text + (text.empty() ? "" : ", and ") + "fewer digits would shorten it";
+  }
   const double looser = problem_.accuracy.tolerance < 1e-7 ? 1e-6 : 1e-3;
   if (const double shorter = wait_with(1, Accuracy::promised(looser)); shorter < wait / 1.5) {
     text += fmt::format("{}with a tolerance of {:.0e} it would take about {}",
@@ -192,27 +216,37 @@ void Chooser::collect(const Problem& block, Solution part, std::size_t route, Tr
     add_block(whole.derivative, block, part.derivative);
     return;
   }
-  if (whole.values.rows() == 0 && !is_whole) {
+  const bool is_reused = is_whole && part.values.rows() > 0 && !problem_.accuracy.is_certified();
+  if (whole.values.rows() == 0 && !is_reused) {
     whole.values = problem_.pairs.table<Estimate>();
+    whole.balls = problem_.accuracy.is_certified() ? problem_.pairs.table<Ball>() : Matrix<Ball>();
   }
-  Matrix<Estimate>& values = is_whole ? part.values : whole.values;
+  Matrix<Estimate>& values = is_reused ? part.values : whole.values;
   for (std::size_t k = 0; k < block.pairs.size(); ++k) {
     cancellation_point();
     const Pair pair = block.pairs[k];
     const Pair place = place_of(block, pair);
-    Scaled entry{block.pairs.at(part.values, pair),
-                 part.exponents.rows() == 0 ? 0 : block.pairs.at(part.exponents, pair)};
+    const Scaled* known = block.known(pair);
+    if (problem_.accuracy.is_certified()) {
+      if (part.balls.rows() > 0 &&
+          is_narrow(block.pairs.at(part.balls, pair), block.accuracy.bits())) {
+        problem_.pairs.put(whole.balls, place, block.pairs.at(part.balls, pair));
+        problem_.pairs.put(values, place, {.route = name});
+      } else if (known == nullptr) {
+        open.push_back({place, tried});
+      }
+      continue;
+    }
+    Scaled entry = entry_of(part, block.pairs, pair);
     entry.kernel.route = name;
     // A step too short for a double is lost before a route sees it, so no result is quite exact.
     entry.kernel.rounding = std::max(entry.kernel.rounding, unit_roundoff);
-    const bool is_accurate = block.accepts(pair, entry.kernel, entry.exponent);
-    if (const Scaled* known = block.known(pair);
-        known != nullptr &&
-        (!is_accurate || block.pairs.size() == 1 || part.exponents.rows() > 0)) {
+    if (!block.accepts(pair, entry.kernel, entry.exponent)) {
+      if (known == nullptr) {
+        open.push_back({place, tried, std::isinf(entry.kernel.value)});
+        continue;
+      }
       entry = *known;
-    } else if (!is_accurate) {
-      open.push_back({place, tried, std::isinf(entry.kernel.value)});
-      continue;
     }
     if (entry.exponent != 0 && problem_.takes_exponents) {
       if (whole.exponents.rows() == 0) {
@@ -225,7 +259,7 @@ void Chooser::collect(const Problem& block, Solution part, std::size_t route, Tr
     }
     problem_.pairs.put(values, place, entry.kernel);
   }
-  if (is_whole) {
+  if (is_reused) {
     whole.values = std::move(part.values);
   }
 }

@@ -23,6 +23,7 @@ class Chooser {
   [[nodiscard]] Method method() const;
   /// Gives notice if the job is long, and says whether it did.
   bool announce(const Control& control) const;
+  /// Certified results are balls, and their values hold only the routes.
   /// Every result is accurate and, unless the problem takes exponents, finite. Otherwise it throws.
   [[nodiscard]] Solution solve(const Control& control) const;
 

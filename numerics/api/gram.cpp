@@ -14,7 +14,8 @@ namespace {
 void require_room(const Problem& problem) {
   require_memory(static_cast<double>(problem.pairs.xs.size()) *
                      static_cast<double>(problem.pairs.ys.size()) *
-                     (sizeof(Estimate) + sizeof(double)),
+                     (sizeof(Estimate) +
+                      (problem.accuracy.is_certified() ? 3 * sizeof(Ball) : sizeof(double))),
                  "the Gram matrix", "compute it in tiles");
 }
 
@@ -122,7 +123,7 @@ Norms::Norms(std::vector<Scaled> kernels) : squares(std::move(kernels)) {
 }
 
 Solution solve_values(const Problem& problem, const Control& control) {
-  if (problem.output == Output::values) {
+  if (problem.output == Output::values && problem.pairs.shape != Shape::paired) {
     require_room(problem);
   }
   const Chooser chooser(problem, control);

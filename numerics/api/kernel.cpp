@@ -6,7 +6,6 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
-#include "freesig/numerics/api/chooser.hpp"
 #include "freesig/numerics/api/matrix.hpp"
 #include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/sd/solver.hpp"
@@ -18,20 +17,16 @@ namespace {
 /// What each kind of kernel does in exact arithmetic.
 struct ExactMethods {
   Ball (*enclose)(const ExactSteps&, const ExactSteps&, long bits, const Control&);
-  double (*enclosure_seconds)(const PairSet&, long bits);
   std::vector<Rational> (*level_terms)(const ExactSteps&, const ExactSteps&, int, const Control&);
 };
 
 ExactMethods exact_methods(Kind kind) {
   switch (kind) {
     case Kind::sd:
-      return {sd::enclose, sd::enclosure_seconds, sd::level_terms};
+      return {sd::enclose, sd::level_terms};
     case Kind::sig:
       return {[](const ExactSteps& x, const ExactSteps& y, long bits, const Control& control) {
                 return sig::enclose(x, y, {bits}, control);
-              },
-              [](const PairSet& pairs, long bits) {
-                return sig::enclosure_seconds(pairs, bits, HUGE_VAL);
               },
               sig::level_terms};
   }
@@ -46,25 +41,7 @@ Path lone_point(const Path& x, const KernelSpec& spec) {
   return Path(Matrix<double>(1, x.channels()));
 }
 
-void announce_enclosure(const Path& x, const Path& y, const KernelSpec& spec, long bits,
-                        const Control& control) {
-  double seconds = 0;
-  try {
-    const Steps u(x, spec);
-    const Steps v(y, spec);
-    seconds = enclosure_seconds(spec.kind, {{&u, 1}, {&v, 1}}, bits);
-  } catch (const LimitError&) {
-    return;  // Balls take paths that doubles cannot even price.
-  }
-  announce_wait(seconds, control, "this",
-                [] { return "fewer digits or a smaller scale would shorten it"; });
-}
-
 }  // namespace
-
-double enclosure_seconds(Kind kind, const PairSet& pairs, long bits) {
-  return exact_methods(kind).enclosure_seconds(pairs, bits);
-}
 
 Estimate kernel(const Path& x, const Path& y, const KernelSpec& spec, double tolerance,
                 const Control& control) {
@@ -81,20 +58,19 @@ Estimate kernel(const Path& x, const KernelSpec& spec, double tolerance, const C
 
 Ball certified_kernel(const Path& x, const Path& y, const KernelSpec& spec, int digits,
                       const Control& control) {
-  require_cpu(spec.accelerator, "certified digits");
-  if (digits < 1) {
-    throw InputError(fmt::format("the number of digits must be at least 1, not {}", digits));
-  }
-  require_at_most(digits, limits::digits, "the number of digits");
-  if (spec.method == Method::fock) {
-    throw InputError("Fock features give doubles only, not certified digits");
-  }
+  const long bits = bits_for(digits, spec);
   require_same_channels(x, y);
-  const long bits = static_cast<long>(std::ceil(digits * std::log2(10.0))) + 4;
-  if (control.notice) {
-    announce_enclosure(x, y, spec, bits, control);
+  Sample xs;
+  Sample ys;
+  try {
+    xs.append({&x, 1}, "", spec);
+    ys.append({&y, 1}, "", spec);
+  } catch (const LimitError&) {
+    // Balls take paths that doubles cannot even price.
+    return exact_methods(spec.kind).enclose(ExactSteps(x, spec), ExactSteps(y, spec), bits,
+                                            control);
   }
-  return exact_methods(spec.kind).enclose(ExactSteps(x, spec), ExactSteps(y, spec), bits, control);
+  return enclose_matrix(xs, ys, spec, bits, false, control).entries(0, 0);
 }
 
 Ball certified_kernel(const Path& x, const KernelSpec& spec, int digits, const Control& control) {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "freesig/numerics/api/sample.hpp"
-#include "freesig/numerics/statistics.hpp"
+#include "freesig/numerics/certified.hpp"
 
 // Matrices of kernels, as Gram matrices, statistics and gradients need them.
 namespace freesig {
@@ -34,8 +34,11 @@ struct NormalizedMatrix {
 /// Announces and solves a problem for values or means.
 [[nodiscard]] Solution solve_values(const Problem& problem, const Control& control);
 
-/// The predicted time of certified kernels for all the pairs.
-[[nodiscard]] double enclosure_seconds(Kind kind, const PairSet& pairs, long bits);
+/// Checks a request for digits, and gives the bits that its balls need.
+[[nodiscard]] long bits_for(int digits, const KernelSpec& spec);
+[[nodiscard]] CertifiedMatrix enclose_matrix(const Sample& xs, const Sample& ys,
+                                             const KernelSpec& spec, long bits, bool normalize,
+                                             const Control& control);
 
 /// What each kernel of a statistic must meet.
 [[nodiscard]] Accuracy entry_accuracy(const KernelSpec& spec, const StatisticOptions& options);

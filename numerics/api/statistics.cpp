@@ -11,8 +11,6 @@
 #include "freesig/numerics/api/chooser.hpp"
 #include "freesig/numerics/api/matrix.hpp"
 #include "freesig/numerics/api/relabelling.hpp"
-#include "freesig/numerics/kernel.hpp"
-#include "freesig/numerics/runtime/tuning.hpp"
 
 namespace freesig {
 namespace {
@@ -101,38 +99,17 @@ bool are_all_alike(const Sample& pool) {
 }
 
 /// The pool's kernels less one of them, for kernels that differ too little for doubles.
-Matrix<Estimate> centred_in_balls(const Sample& pool, KernelSpec spec, bool normalize, int digits,
+Matrix<Estimate> centred_in_balls(const Sample& pool, KernelSpec spec, bool normalize, long bits,
                                   const Control& control) {
-  const PairSet pairs{pool.steps, pool.steps, Shape::symmetric};
-  const long bits = 4L * digits;
-  const double seconds = enclosure_seconds(spec.kind, pairs, bits);
-  if (!(seconds <= tuning::most_ball_seconds)) {
-    throw LimitError(
-        "these kernels differ too little for doubles to order the relabellings, and higher "
-        "precision would take many hours; scale the paths nearer to size 1");
-  }
-  announce_wait(seconds, control, "ordering the relabellings", [] {
-    return "the kernels differ too little for doubles, so a scale that brings the paths nearer to "
-           "size 1 would shorten it";
-  });
   spec.accelerator = nullptr;
-  spec.method = Method::automatic;
-  Matrix<Ball> kernels = pairs.table<Ball>();
-  parallel_for(pairs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
-    const auto [i, j] = pairs[k];
-    kernels(i, j) =
-        certified_kernel(*pool.sources[i].path, *pool.sources[j].path, spec, digits, {1});
-  });
+  const Matrix<Ball> kernels = enclose_matrix(pool, pool, spec, bits, normalize, control).entries;
   const Precision precision(bits);
-  const auto entry = [&](Pair pair) {
-    const auto [i, j] = pair;
-    return normalize ? kernels(i, j) / sqrt(kernels(i, i) * kernels(j, j)) : kernels(i, j);
-  };
-  const Ball centre = entry({1, 0}).midpoint();
-  Matrix<Estimate> centred = pairs.table<Estimate>();
-  for (std::size_t k = 0; k < pairs.size(); ++k) {
-    pairs.put(centred, pairs[k], rounded(entry(pairs[k]) - centre, 0));
-  }
+  const Ball centre = kernels(1, 0).midpoint();
+  Matrix<Estimate> centred(pool.size(), pool.size());
+  std::ranges::transform(kernels.entries(), centred.data(), [&](const Ball& kernel) {
+    const Estimate entry = rounded(kernel - centre, 0);
+    return std::isfinite(entry.value) ? entry : Estimate{};  // Only an unused K(x, x) can overflow.
+  });
   return centred;
 }
 
@@ -231,8 +208,8 @@ TwoSampleResult two_sample_test(Paths xs, Paths ys, const KernelSpec& spec,
       break;
     }
   }
-  for (int digits = 40; tally.is_in_doubt && digits <= 160; digits *= 4) {
-    tally = tally_of(centred_in_balls(pool, spec, options.normalize, digits, solving));
+  for (long bits = 128; tally.is_in_doubt && bits <= 512; bits *= 4) {
+    tally = tally_of(centred_in_balls(pool, spec, options.normalize, bits, solving));
   }
   return {observed,
           static_cast<double>(1 + tally.reached) / static_cast<double>(1 + permutations.count)};

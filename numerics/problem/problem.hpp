@@ -22,17 +22,26 @@ struct Accuracy {
   double tolerance;
   /// The most that the whole error may be.
   double limit;
+  /// If not 0, each kernel K needs a ball of radius at most 2^-certified_bits max(1, |K|).
+  long certified_bits = 0;
 
   /// What every call promises. A little is kept back, so that a printed error may round up.
   static Accuracy promised(double tolerance) {
     return {tolerance, 0.94 * std::max(2 * tolerance, 1e-9)};
   }
+  static Accuracy certified(long bits) {
+    const double radius = std::ldexp(1.0, -static_cast<int>(std::min(bits, 1000L)));
+    return {radius, radius, bits};
+  }
+  [[nodiscard]] bool is_certified() const { return certified_bits != 0; }
   /// For terms whose errors a result will hold `times` over.
   [[nodiscard]] Accuracy shared(double times) const {
     return {std::min(tolerance, limit / times / 1.8), limit / times};
   }
   /// The bits of a ball that meets the tolerance with room to spare.
-  [[nodiscard]] long bits() const { return std::lround(4 - std::log2(tolerance)); }
+  [[nodiscard]] long bits() const {
+    return is_certified() ? certified_bits : std::lround(4 - std::log2(tolerance));
+  }
 };
 
 /// The path that some Steps came from.
@@ -107,7 +116,9 @@ struct Problem {
 struct Solution {
   /// Any may have overflowed or be inaccurate. If `are_means`, it is 2 by 2.
   Matrix<Estimate> values{};
-  /// Each value is multiplied by 2 to this power. It may be empty if they are all 0.
+  /// A route that certifies gives these instead. Any may be too wide.
+  Matrix<Ball> balls{};
+  /// From the chooser: each value is multiplied by 2 to this power. It is empty if they are all 0.
   Matrix<long> exponents{};
   bool are_means = false;
 
@@ -120,6 +131,8 @@ struct Solution {
 /// Throws LimitError if the value or its error overflowed.
 void require_finite(const Estimate& estimate);
 
+/// What a route gives for a kernel that it cannot enclose.
+[[nodiscard]] inline Ball unbounded() { return 1 / Ball(); }
 /// A ball over 2^exponent, in doubles.
 [[nodiscard]] Estimate rounded(const Ball& ball, long exponent);
 /// An exponent that brings a ball within the doubles; 0 if it is well within them already.

@@ -19,18 +19,12 @@ double steepest(const Problem& problem, Pair pair, const PairDerivative& found) 
 Solution enclose_each(const Problem& problem, const Control& control,
                       const std::function<Ball(Pair, const Control&)>& solve) {
   const PairSet& pairs = problem.pairs;
-  Solution solution{.values = pairs.table<Estimate>(), .exponents = pairs.table<long>()};
+  Solution solution{.balls = pairs.table<Ball>()};
   parallel_for(pairs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
-    Scaled entry;
-    if (const Scaled* known = problem.known(pairs[k])) {
-      entry = *known;
-    } else {
-      const Ball kernel = solve(pairs[k], pairs.size() == 1 ? control : Control{1});
-      entry.exponent = exponent_for(kernel);
-      entry.kernel = rounded(kernel, entry.exponent);
-    }
-    pairs.put(solution.values, pairs[k], entry.kernel);
-    pairs.put(solution.exponents, pairs[k], entry.exponent);
+    pairs.put(solution.balls, pairs[k],
+              problem.known(pairs[k]) != nullptr
+                  ? unbounded()
+                  : solve(pairs[k], pairs.size() == 1 ? control : Control{1}));
   });
   return solution;
 }

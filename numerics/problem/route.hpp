@@ -20,8 +20,8 @@ struct Offer {
   static Offer refused(std::string reason) { return {.refusal = std::move(reason)}; }
 };
 
-/// The precision of a route's arithmetic.
-enum class Rung : std::uint8_t { doubles, twofold, balls };
+/// A route's arithmetic. Those from `proved_doubles` on certify their kernels.
+enum class Rung : std::uint8_t { doubles, twofold, proved_doubles, words, balls };
 
 /// One method. It knows nothing of the chooser or of other routes.
 struct Route {

@@ -27,16 +27,16 @@ double line_series(int n, double g) {
          std::pow(root, n);
 }
 
-/// To 64 bits of max(1, its value).
-Ball line_series(int n, const Rational& g) {
+/// To this many bits of max(1, its value).
+Ball line_series(int n, const Rational& g, long accuracy = 64) {
   if (g.is_zero()) {
     return Ball(1) / std::max(n, 1);
   }
-  for (long bits = 128;; bits *= 2) {
+  for (long bits = accuracy + 64;; bits *= 2) {
     const Precision precision(bits);
     const Ball root = sqrt(Ball(abs(g)));
     Ball value = (g.sign() > 0 ? bessel_i(n, 2 * root) : bessel_j(n, 2 * root)) / pow(root, n);
-    if (value.is_finite() && value.accuracy_bits() >= 64) {
+    if (value.is_finite() && value.accuracy_bits() >= accuracy) {
       return value;
     }
   }
@@ -157,8 +157,9 @@ Solution enclose_lines(const Problem& problem, const Control& control) {
   };
   if (problem.output != Output::derivative) {
     return enclose_each(problem, control, [&](Pair pair, const Control&) {
-      return with_lines(
-          pair, [](const auto& lines) { return line_series(lines.order(), lines.argument()); });
+      return with_lines(pair, [&](const auto& lines) {
+        return line_series(lines.order(), lines.argument(), std::max(64L, problem.accuracy.bits()));
+      });
     });
   }
   return differentiate_each(problem, control, [&](Pair pair, const Control&) {

@@ -24,12 +24,12 @@ Offer price_diagrams(const Problem& problem, double /*budget*/, const Control& /
 
 Offer price_diagrams_in_balls(const Problem& problem, double budget, const Control& /*control*/) {
   if (problem.spec->kind != Kind::sd || problem.output == Output::derivative ||
-      std::isfinite(budget)) {
+      (std::isfinite(budget) && !problem.accuracy.is_certified())) {
     return {};
   }
   const long bits = problem.accuracy.bits();
   const double seconds = sd::enclosure_seconds(problem.pairs, bits);
-  if (!(seconds <= tuning::most_ball_seconds)) {
+  if (!(seconds <= tuning::most_ball_seconds) && !problem.accuracy.is_certified()) {
     return {};
   }
   return {seconds, [bits](const Problem& posed, const Control& control) {
@@ -44,6 +44,6 @@ Offer price_diagrams_in_balls(const Problem& problem, double budget, const Contr
 
 extern const Route diagrams{"diagrams", price_diagrams, Rung::doubles, Method::diagrams};
 extern const Route diagrams_in_balls{"diagrams in balls", price_diagrams_in_balls, Rung::balls,
-                                     Method::diagrams};
+                                     Method::balls};
 
 }  // namespace freesig::routes

@@ -36,7 +36,8 @@ Offer price_sweep_in_balls(const Problem& problem, double budget, const Control&
   const double values = problem.effort() * (problem.output == Output::derivative ? 3 : 1);
   const double seconds =
       values * sig::enclosure_seconds(problem.pairs, problem.accuracy.bits(), budget / values);
-  if (seconds <= tuning::most_ball_seconds) {
+  // Asked for digits, it leaves the refusal to `enclose`, which knows the inner products.
+  if (seconds <= tuning::most_ball_seconds || problem.accuracy.is_certified()) {
     return {seconds, sweep_balls};
   }
   return Offer::refused(
@@ -48,6 +49,7 @@ Offer price_sweep_in_balls(const Problem& problem, double budget, const Control&
 
 extern const Route sweep{"sweep", price_sweep};
 extern const Route twofold_sweep{"sweep in pairs of doubles", price_twofold_sweep, Rung::twofold};
-extern const Route sweep_in_balls{"sweep in balls", price_sweep_in_balls, Rung::balls};
+extern const Route sweep_in_balls{"sweep in balls", price_sweep_in_balls, Rung::balls,
+                                  Method::balls};
 
 }  // namespace freesig::routes

@@ -14,7 +14,8 @@ inline constexpr int most_refinements = 6;
 /// How many times too large the truncation is. There is no use in going far below the rounding, nor
 /// in going on at all if that is too large itself.
 inline double excess(const Problem& problem, Pair pair, const Estimate& kernel) {
-  const auto [tolerance, limit] = problem.accuracy;
+  const double tolerance = problem.accuracy.tolerance;
+  const double limit = problem.accuracy.limit;
   if (!(kernel.rounding <= limit * problem.scale(pair, {kernel.value}))) {
     return 0;
   }

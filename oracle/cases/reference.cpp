@@ -19,6 +19,12 @@
 namespace freesig::oracle {
 namespace {
 
+/// References come from the plainest proof, which shares no bound with the faster ones.
+KernelSpec in_arb(KernelSpec spec) {
+  spec.method = Method::balls;
+  return spec;
+}
+
 struct StoredReference {
   std::string_view id;
   std::uint64_t request_hash;
@@ -97,8 +103,8 @@ std::vector<Value> differenced_gradient(const Request& request) {
       const Rational centre = coordinate;
       const auto value_at = [&](const Rational& moved) {
         coordinate = moved;
-        return certified_kernel(Path(paths[0]), Path(paths[1]), request.spec, summand_digits,
-                                one_thread);
+        return certified_kernel(Path(paths[0]), Path(paths[1]), in_arb(request.spec),
+                                summand_digits, one_thread);
       };
       const Ball slope = (value_at(centre + step) - value_at(centre - step)) / Ball(2 * step);
       coordinate = centre;
@@ -159,7 +165,7 @@ void certify(Case& item) {
   const Precision precision(summing_bits);
   const int digits = request.quantity == Quantity::mmd ? summand_digits : reference_digits;
   const auto enclose = [&](const Path& x, const Path& y) {
-    return certified_kernel(x, y, request.spec, digits, one_thread);
+    return certified_kernel(x, y, in_arb(request.spec), digits, one_thread);
   };
   if (request.quantity == Quantity::gradient) {
     item.expected = differenced_gradient(request);

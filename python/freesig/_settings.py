@@ -23,7 +23,7 @@ class Options(TypedDict, total=False):
     add_time: bool
     lead_lag: bool
     rbf: Number | None
-    method: Literal["automatic", "diagrams", "fock"]
+    method: Literal["automatic", "diagrams", "fock", "balls"]
     channels_first: bool | None
     missing: Missing
     threads: int | None

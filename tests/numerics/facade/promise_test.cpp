@@ -64,9 +64,9 @@ struct Setting {
     return paths;
   }
   [[nodiscard]] Ball truth(const Path& x, const Path& y, int digits = 18) const {
-    KernelSpec any_method = spec;
-    any_method.method = Method::automatic;
-    return certified_kernel(x, y, any_method, digits, one_thread);
+    KernelSpec in_arb = spec;
+    in_arb.method = Method::balls;
+    return certified_kernel(x, y, in_arb, digits, one_thread);
   }
 };
 
