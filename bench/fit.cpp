@@ -53,7 +53,7 @@ void print_fitted_constants() {
       {"line_seconds", line_seconds, "closed form", Kind::sig, {300, 1, 1}},
       {"ball_line_seconds", ball_line_seconds, "closed form in balls", Kind::sig, {50, 1, 1}},
       {"sweep_seconds", sweep_seconds, "sweep", Kind::sig, {16, 256, 3}},
-      {"twofold_seconds", twofold_seconds, "sweep in pairs of doubles", Kind::sig, {1, 400, 3}},
+      {"words_seconds[1]", words_seconds[1], "sweep in pairs of doubles", Kind::sig, {1, 400, 3}},
       {"diagram_seconds", diagram_seconds, "diagrams", Kind::sd, {4, 128, 3}},
       {"flop_seconds", flop_seconds, "fock", Kind::sd, {16, 256, 2}},
       {"ball_seconds(128)", in_balls, "sweep in balls", Kind::sig, {1, 100, 3}},

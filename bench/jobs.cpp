@@ -168,6 +168,9 @@ void add_schwinger_dyson(std::vector<Job>& jobs) {
   table.two_sample({.count = 100, .steps = 32, .channels = 2});
   table.certified(4, 200);
   table.certified(32, 30).target = 50;
+  table.certified(128, 8).target = 1;
+  table.certified(128, 20).target = 20;
+  table.certified(128, 30).target = 100;
   table.series(4, 8);
   table.series(16, 12);
 }
@@ -192,6 +195,10 @@ void add_signature(std::vector<Job>& jobs) {
   table.two_sample({.count = 100, .steps = 32, .channels = 2});
   table.certified(4, 200);
   table.certified(32, 30);
+  table.certified(1000, 8).target = 0.6;
+  table.certified(1000, 20).target = 3;
+  table.certified(1000, 30);
+  table.certified(1000, 40);
   table.series(4, 8);
   table.series(16, 12);
 }

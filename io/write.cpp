@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <system_error>
 
 #include "freesig/core/error.hpp"
@@ -132,6 +133,10 @@ void write_matrix(const std::string& file, const Matrix<Rational>& matrix) {
     throw InputError(file + ": .npy cannot hold exact fractions; name a .csv file");
   }
   write_file(file, csv_text(matrix, [](const Rational& x) { return x.to_string(); }));
+}
+
+void write_csv(const std::string& file, const Matrix<std::string>& matrix) {
+  write_file(file, csv_text(matrix, std::identity()));
 }
 
 }  // namespace freesig::io

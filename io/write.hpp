@@ -26,5 +26,7 @@ void write_npy(const std::string& file, const std::vector<std::size_t>& shape,
 void write_matrix(const std::string& file, const Matrix<double>& matrix);
 /// Writes CSV of fractions. A name ending in .npy is an InputError.
 void write_matrix(const std::string& file, const Matrix<Rational>& matrix);
+/// Writes CSV of numbers that are already text.
+void write_csv(const std::string& file, const Matrix<std::string>& matrix);
 
 }  // namespace freesig::io

@@ -15,7 +15,15 @@ struct CertifiedMatrix {
   Matrix<Ball> entries;
   /// The routes that computed them, each once.
   std::vector<std::string> routes;
+
+  /// One more place than asked for keeps the rounding of each printed value well inside 10^-digits.
+  [[nodiscard]] Matrix<Decimal> to_decimals(int digits, const Control& control = {}) const;
 };
+
+/// As certified_kernel, in one entry. Without `other` it is the Schwinger-Dyson kernel of one path.
+[[nodiscard]] CertifiedMatrix certified_pair(const Path& x, const Path* other,
+                                             const KernelSpec& spec, int digits,
+                                             const Control& control = {});
 
 /// As gram, or as normalized_gram. An empty `ys` stands for `xs` again.
 [[nodiscard]] CertifiedMatrix certified_gram(Paths xs, Paths ys, const KernelSpec& spec, int digits,

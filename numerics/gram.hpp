@@ -41,7 +41,7 @@ using Paths = std::span<const Path>;
 [[nodiscard]] Matrix<double> values(const Matrix<Estimate>& estimates);
 [[nodiscard]] Matrix<double> errors(const Matrix<Estimate>& estimates);
 [[nodiscard]] double largest_error(const Matrix<Estimate>& estimates);
-/// The routes that computed them, each once.
+/// The routes that computed them, each once, with the most precise last.
 [[nodiscard]] std::vector<std::string> routes_of(const Matrix<Estimate>& estimates);
 
 }  // namespace freesig

@@ -2,9 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+#include <limits>
+
 #include "freesig/cli/command.hpp"
 #include "freesig/cli/shared_options.hpp"
+#include "freesig/core/error.hpp"
 #include "freesig/io/write.hpp"
+#include "freesig/numerics/certified.hpp"
 
 namespace freesig::cli {
 namespace {
@@ -18,8 +24,11 @@ class GramCommand final : public Command {
     options.add("-o,--output", output_, "The matrix, as float64 .npy or as CSV")
         .required()
         .value_name("FILE");
-    options.add("--errors", errors_, "Also write each entry's estimated error").value_name("FILE");
-    options.add("--tol", tolerance_, "The limit on each entry's truncation");
+    options.add("--errors", errors_, "Also write each entry's error").value_name("FILE");
+    const Option tolerance =
+        options.add("--tol", tolerance_, "The limit on each entry's truncation");
+    options.add("--digits", digits_, "Certify this many digits of each entry, and write CSV")
+        .excludes(tolerance);
     options.flag("--normalize", normalize_, "Divide each entry by sqrt(K(x,x) K(y,y))");
     spec_.declare(options);
     input_.declare(options);
@@ -32,35 +41,74 @@ class GramCommand final : public Command {
     if (errors_) {
       io::require_writable(*errors_);
     }
-    const Matrix<Estimate> entries = compute(console);
+    if (digits_ && (output_.ends_with(".npy") || errors_.value_or("").ends_with(".npy"))) {
+      throw InputError(".npy cannot hold certified digits; name a .csv file");
+    }
+    const KernelSpec spec = spec_.spec(console.accelerator());
+    const std::vector<Path> xs = input_.read_collection(xs_, console).paths;
+    const std::vector<Path> ys =
+        ys_ ? input_.read_collection(*ys_, console).paths : std::vector<Path>();
+    if (ys_) {
+      require_same_channels(xs.front(), xs_, ys.front(), *ys_);
+    }
+    const Control control = console.control();
+    if (digits_) {
+      write(certified_gram(xs, ys, spec, *digits_, normalize_, control), control, console);
+    } else if (ys_) {
+      write(normalize_ ? normalized_gram(xs, ys, spec, tolerance_, control)
+                       : gram(xs, ys, spec, tolerance_, control),
+            console);
+    } else {
+      write(normalize_ ? normalized_gram(xs, spec, tolerance_, control)
+                       : gram(xs, spec, tolerance_, control),
+            console);
+    }
+    return Outcome::done;
+  }
+
+ private:
+  void write(const Matrix<Estimate>& entries, Console& console) const {
     io::write_matrix(output_, values(entries));
     if (errors_) {
       io::write_matrix(*errors_, errors(entries));
     }
     const double error = largest_error(entries);
-    console.result(
-        Json::object({{"shape", Json::array({entries.rows(), entries.columns()})},
-                      {"error", error},
-                      {"output", output_},
-                      {"routes", Json::array(routes_of(entries),
-                                             [](const std::string& name) { return name; })}}),
-        fmt::format("wrote {} x {} to {}; the largest estimated error is {:.1e}", entries.rows(),
-                    entries.columns(), printable(output_), 1.05 * error));
-    return Outcome::done;
+    report(entries, error, fmt::format("estimated error is {:.1e}", 1.05 * error),
+           routes_of(entries), console);
   }
 
- private:
-  Matrix<Estimate> compute(Console& console) const {
-    const KernelSpec spec = spec_.spec(console.accelerator());
-    const std::vector<Path> xs = input_.read_collection(xs_, console).paths;
-    if (!ys_) {
-      return normalize_ ? normalized_gram(xs, spec, tolerance_, console.control())
-                        : gram(xs, spec, tolerance_, console.control());
+  void write(const CertifiedMatrix& found, const Control& control, Console& console) const {
+    const Matrix<Decimal> decimals = found.to_decimals(*digits_, control);
+    const auto write_part = [&](const std::string& file, std::string Decimal::*part) {
+      Matrix<std::string> cells(decimals.rows(), decimals.columns());
+      std::ranges::transform(decimals.entries(), cells.data(), part);
+      io::write_csv(file, cells);
+    };
+    write_part(output_, &Decimal::value);
+    if (errors_) {
+      write_part(*errors_, &Decimal::error);
     }
-    const std::vector<Path> ys = input_.read_collection(*ys_, console).paths;
-    require_same_channels(xs.front(), xs_, ys.front(), *ys_);
-    return normalize_ ? normalized_gram(xs, ys, spec, tolerance_, console.control())
-                      : gram(xs, ys, spec, tolerance_, console.control());
+    // An error is "0", or two or three digits and an exponent that a double may not hold.
+    const auto size = [](const Decimal& entry) {
+      const std::size_t mark = entry.error.find('e');
+      return mark == std::string::npos ? std::pair(std::numeric_limits<long>::min(), 0.0)
+                                       : std::pair(std::stol(entry.error.substr(mark + 1)),
+                                                   std::stod(entry.error.substr(0, mark)));
+    };
+    const std::string error = std::ranges::max_element(decimals.entries(), {}, size)->error;
+    report(decimals, error, "certified error is " + error, found.routes, console);
+  }
+
+  template <class Entry>
+  void report(const Matrix<Entry>& entries, const Json& error, const std::string& text,
+              const std::vector<std::string>& routes, Console& console) const {
+    console.result(Json::object({{"shape", Json::array({entries.rows(), entries.columns()})},
+                                 {"error", error},
+                                 {"certified", digits_.has_value()},
+                                 {"output", output_},
+                                 {"routes", Json::array(routes, std::identity())}}),
+                   fmt::format("wrote {} x {} to {}; the largest {}", entries.rows(),
+                               entries.columns(), printable(output_), text));
   }
 
   std::string xs_;
@@ -68,6 +116,7 @@ class GramCommand final : public Command {
   std::string output_;
   std::optional<std::string> errors_;
   double tolerance_ = default_tolerance;
+  std::optional<int> digits_;
   bool normalize_ = false;
   SpecOptions spec_;
   InputOptions input_;

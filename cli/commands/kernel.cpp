@@ -5,6 +5,7 @@
 #include "freesig/cli/command.hpp"
 #include "freesig/cli/shared_options.hpp"
 #include "freesig/io/write.hpp"
+#include "freesig/numerics/certified.hpp"
 #include "freesig/numerics/schemes.hpp"
 
 namespace freesig::cli {
@@ -33,7 +34,12 @@ class KernelCommand : public Command {
 
   Outcome run(Console& console) override {
     const auto [x, y] = paths_.read(console);
-    if (y) {
+    if (digits_) {
+      print(console,
+            certified_pair(x, y ? &*y : nullptr, spec_.spec(console.accelerator()), *digits_,
+                           console.control()),
+            *digits_);
+    } else if (y) {
       compute(console, x, *y);
     } else {
       compute(console, x);
@@ -46,9 +52,7 @@ class KernelCommand : public Command {
   void compute(Console& console, const Paths&... paths) const {
     const KernelSpec spec = spec_.spec(console.accelerator());
     const Control control = console.control();
-    if (digits_) {
-      print(console, certified_kernel(paths..., spec, *digits_, control), *digits_);
-    } else if (!scheme_) {
+    if (!scheme_) {
       print(console, kernel(paths..., spec, tolerance_, control));
     } else if (table_) {
       io::require_writable(*table_);
@@ -71,12 +75,13 @@ class KernelCommand : public Command {
     return scheme_ == "explicit" ? Scheme::explicit_left : Scheme::implicit_right;
   }
 
-  static void print(Console& console, const Ball& ball, int digits) {
-    // One more place keeps the rounding of the printed value well inside 10^-digits.
-    const Decimal decimal = ball.to_decimal(digits + 1);
-    console.result(
-        Json::object({{"value", decimal.value}, {"error", decimal.error}, {"certified", true}}),
-        fmt::format("{} +/- {} (certified)", decimal.value, decimal.error));
+  static void print(Console& console, const CertifiedMatrix& found, int digits) {
+    const Decimal decimal = found.to_decimals(digits)(0, 0);
+    console.result(Json::object({{"value", decimal.value},
+                                 {"error", decimal.error},
+                                 {"certified", true},
+                                 {"route", found.routes[0]}}),
+                   fmt::format("{} +/- {} (certified)", decimal.value, decimal.error));
   }
 
   static void print(Console& console, const Estimate& estimate) {

@@ -2,7 +2,7 @@
 
 #include "freesig/cli/command.hpp"
 #include "freesig/cli/shared_options.hpp"
-#include "freesig/numerics/statistics.hpp"
+#include "freesig/numerics/certified.hpp"
 
 namespace freesig::cli {
 namespace {
@@ -13,13 +13,18 @@ class MmdCommand final : public Command {
     options.add("XS", xs_, "A sample: 3-D .npy, .ts, ARFF, UCR, a long table or a folder")
         .required();
     options.add("YS", ys_, "The other sample").required();
-    options.add("--tol", statistic_.tolerance, "The limit on each kernel's truncation");
+    const Option tolerance =
+        options.add("--tol", statistic_.tolerance, "The limit on each kernel's truncation");
     options.flag("--biased", biased_, "Use the biased estimator, which includes each K(x,x)");
     options.flag("--normalize", statistic_.normalize, "Divide each kernel by sqrt(K(x,x) K(y,y))");
     const Option count = options.add("--permutations", permutations_.count,
                                      "Random relabellings for the test; 0 leaves the test out");
     const Option seed = options.add("--seed", permutations_.seed, "Picks the relabellings");
+    const Option digits =
+        options.add("--digits", digits_, "Certify this many digits of the statistic")
+            .excludes(tolerance);
     options.flag("--scores", scores_, "Instead, score XS as a forecast of each path of YS")
+        .excludes(digits)
         .excludes(count)
         .excludes(seed);
     spec_.declare(options);
@@ -33,35 +38,51 @@ class MmdCommand final : public Command {
     const std::vector<Path> xs = input_.read_collection(xs_, console).paths;
     const std::vector<Path> ys = input_.read_collection(ys_, console).paths;
     require_same_channels(xs.front(), xs_, ys.front(), ys_);
+    const KernelSpec spec = spec_.spec(console.accelerator());
+    const Control control = console.control();
     if (scores_) {
-      print_scores(
-          kernel_scores(xs, ys, spec_.spec(console.accelerator()), statistic_, console.control()),
-          console);
-    } else if (permutations_.count == 0) {
-      print_mmd(mmd2(xs, ys, spec_.spec(console.accelerator()), statistic_, console.control()), {},
-                console);
+      print_scores(kernel_scores(xs, ys, spec, statistic_, control), console);
+      return Outcome::done;
+    }
+    std::optional<CertifiedMatrix> certified;
+    if (digits_) {
+      certified = certified_mmd2(xs, ys, spec, *digits_, statistic_, control);
+    }
+    std::optional<TwoSampleResult> test;
+    if (permutations_.count > 0) {
+      test = two_sample_test(xs, ys, spec, statistic_, permutations_,
+                             digits_ ? Control{control.threads, control.progress} : control);
+    }
+    if (certified) {
+      const auto [value, error] = certified->to_decimals(*digits_)(0, 0);
+      print_mmd(value, error, fmt::format("{} +/- {}", value, error), certified->routes.back(),
+                test, console);
     } else {
-      const TwoSampleResult result = two_sample_test(xs, ys, spec_.spec(console.accelerator()),
-                                                     statistic_, permutations_, console.control());
-      print_mmd(result.mmd2, result.p_value, console);
+      const Estimate found = test ? test->mmd2 : mmd2(xs, ys, spec, statistic_, control);
+      print_mmd(found.value, found.error(),
+                fmt::format("{} +/- {:.1e}", found.value, 1.05 * found.error()), found.route, test,
+                console);
     }
     return Outcome::done;
   }
 
  private:
-  void print_mmd(const Estimate& statistic, std::optional<double> p_value, Console& console) const {
+  void print_mmd(const Json& value, const Json& error, const std::string& both,
+                 const std::string& route, const std::optional<TwoSampleResult>& test,
+                 Console& console) const {
     const char* estimator = biased_ ? "biased" : "unbiased";
-    std::string text = fmt::format("MMD^2 = {} +/- {:.1e} ({}; the error is numerical only)\n",
-                                   statistic.value, 1.05 * statistic.error(), estimator);
-    if (p_value) {
-      text += fmt::format("p = {:.4g} ({} permutations, seed {})", *p_value, permutations_.count,
-                          permutations_.seed);
+    std::string text = fmt::format("MMD^2 = {} ({}; the {}error is numerical only)\n", both,
+                                   estimator, digits_ ? "certified " : "");
+    if (test) {
+      text += fmt::format("p = {:.4g} ({} permutations, seed {})", test->p_value,
+                          permutations_.count, permutations_.seed);
     }
-    console.result(Json::object({{"mmd2", statistic.value},
-                                 {"error", statistic.error()},
-                                 {"route", statistic.route},
+    console.result(Json::object({{"mmd2", value},
+                                 {"error", error},
+                                 {"certified", digits_.has_value()},
+                                 {"route", route},
                                  {"estimator", estimator},
-                                 {"p_value", p_value ? Json(*p_value) : Json(nullptr)},
+                                 {"p_value", test ? Json(test->p_value) : Json(nullptr)},
                                  {"permutations", permutations_.count},
                                  {"seed", permutations_.seed}}),
                    text);
@@ -81,6 +102,7 @@ class MmdCommand final : public Command {
 
   std::string xs_;
   std::string ys_;
+  std::optional<int> digits_;
   bool biased_ = false;
   bool scores_ = false;
   StatisticOptions statistic_;

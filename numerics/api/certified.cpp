@@ -27,6 +27,15 @@ std::vector<Ball> ball_squares(const Sample& sample, const KernelSpec& spec, lon
 
 }  // namespace
 
+Matrix<Decimal> CertifiedMatrix::to_decimals(int digits, const Control& control) const {
+  Matrix<Decimal> decimals(entries.rows(), entries.columns());
+  parallel_for(entries.rows(), {control.threads}, [&](std::size_t i, unsigned /*worker*/) {
+    std::ranges::transform(entries.row(i), decimals.row(i).begin(),
+                           [&](const Ball& entry) { return entry.to_decimal(digits + 1); });
+  });
+  return decimals;
+}
+
 long bits_for(int digits, const KernelSpec& spec) {
   require_cpu(spec.accelerator, "certified digits");
   if (digits < 1) {

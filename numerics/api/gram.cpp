@@ -185,9 +185,13 @@ Method chosen_method(Paths xs, Paths ys, const KernelSpec& spec, double toleranc
 std::vector<std::string> routes_of(const Matrix<Estimate>& estimates) {
   std::vector<std::string> names;
   const char* last = nullptr;
+  const char* highest = "";
   for (const Estimate& entry : estimates.entries()) {
-    if (std::exchange(last, entry.route) != entry.route && std::ranges::count(names, last) == 0) {
-      names.emplace_back(last);
+    if (std::exchange(last, entry.route) != entry.route && *last != 0 &&
+        std::ranges::count(names, last) == 0) {
+      const bool is_highest = routes::more_precise(highest, last) == last;
+      highest = is_highest ? last : highest;
+      names.emplace(is_highest ? names.end() : names.end() - 1, last);
     }
   }
   return names;

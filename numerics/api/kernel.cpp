@@ -56,8 +56,13 @@ Estimate kernel(const Path& x, const KernelSpec& spec, double tolerance, const C
   return kernel(x, lone_point(x, spec), spec, tolerance, control);
 }
 
-Ball certified_kernel(const Path& x, const Path& y, const KernelSpec& spec, int digits,
-                      const Control& control) {
+CertifiedMatrix certified_pair(const Path& x, const Path* other, const KernelSpec& spec, int digits,
+                               const Control& control) {
+  if (other == nullptr) {
+    const Path point = lone_point(x, spec);
+    return certified_pair(x, &point, spec, digits, control);
+  }
+  const Path& y = *other;
   const long bits = bits_for(digits, spec);
   require_same_channels(x, y);
   Sample xs;
@@ -67,14 +72,20 @@ Ball certified_kernel(const Path& x, const Path& y, const KernelSpec& spec, int 
     ys.append({&y, 1}, "", spec);
   } catch (const LimitError&) {
     // Balls take paths that doubles cannot even price.
-    return exact_methods(spec.kind).enclose(ExactSteps(x, spec), ExactSteps(y, spec), bits,
-                                            control);
+    const Ball kernel =
+        exact_methods(spec.kind).enclose(ExactSteps(x, spec), ExactSteps(y, spec), bits, control);
+    return {{1, 1, kernel}, {"balls"}};
   }
-  return enclose_matrix(xs, ys, spec, bits, false, control).entries(0, 0);
+  return enclose_matrix(xs, ys, spec, bits, false, control);
+}
+
+Ball certified_kernel(const Path& x, const Path& y, const KernelSpec& spec, int digits,
+                      const Control& control) {
+  return certified_pair(x, &y, spec, digits, control).entries(0, 0);
 }
 
 Ball certified_kernel(const Path& x, const KernelSpec& spec, int digits, const Control& control) {
-  return certified_kernel(x, lone_point(x, spec), spec, digits, control);
+  return certified_pair(x, nullptr, spec, digits, control).entries(0, 0);
 }
 
 std::vector<Rational> level_terms(const Path& x, const Path& y, const KernelSpec& spec, int level,

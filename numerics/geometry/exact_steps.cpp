@@ -160,6 +160,13 @@ Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y) {
   return result;
 }
 
+double chord_bound(const ExactSteps& path, std::size_t from, std::size_t to) {
+  const Precision precision(64);
+  std::vector<Rational> gap;
+  return sqrt_nonnegative(2 - 2 * path.lift()->value(squared_gap(path, from, path, to, gap)))
+      .upper_double();
+}
+
 double pull_back(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& by_products,
                  Matrix<double>& by_x, Matrix<double>& by_y) {
   Matrix<Ball> of_x(by_x.rows(), by_x.columns());

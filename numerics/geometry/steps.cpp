@@ -6,7 +6,7 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/numerics/geometry/transforms.hpp"
-#include "freesig/numerics/geometry/twofold.hpp"
+#include "freesig/numerics/runtime/words.hpp"
 
 namespace freesig {
 namespace {
@@ -15,6 +15,13 @@ namespace {
 constexpr double longest_step = 1e150;
 // Past this, two doubles no longer place an exact point to within the rounding of sigma.
 constexpr double farthest_exact_point = 0x1p52;
+
+using Twofold = Words<2>;
+
+Twofold two_doubles(const Rational& value) {
+  const double high = value.to_double();
+  return {{high, std::isfinite(high) ? (value - Rational::from_double(high)).to_double() : 0}};
+}
 
 /// The transformed path in units of sigma. Only RBF needs the points.
 struct RoundedPath {
@@ -31,8 +38,8 @@ RoundedPath round_exact_path(const Path& path, const KernelSpec& spec, Merging m
       result.increments(i, c) = (exact(i + 1, c) - exact(i, c)).to_double();
     }
     for (std::size_t i = 0; i < result.points.rows(); ++i) {
-      result.points(i, c) = Twofold::nearest(exact(i, c));
-      if (std::abs(result.points(i, c).high) > farthest_exact_point) {
+      result.points(i, c) = two_doubles(exact(i, c));
+      if (std::abs(result.points(i, c).word[0]) > farthest_exact_point) {
         throw LimitError(
             "a point lies more than 2^52 sigma from the origin, too far for doubles; centre the "
             "data, widen sigma, or ask for certified digits");
@@ -48,18 +55,18 @@ RoundedPath round_double_path(const Path& path, const KernelSpec& spec, Merging 
   const TransformLayout layout(path, spec);
   const Matrix<double> raw = double_corners(path, spec, merging);
   const Twofold tick =
-      spec.add_time ? Twofold::nearest(layout.time_step() / length_unit(spec)) : Twofold{};
+      spec.add_time ? two_doubles(layout.time_step() / length_unit(spec)) : Twofold{};
   RoundedPath result{Matrix<double>(raw.rows() - 1, raw.columns()),
                      Matrix<Twofold>(spec.rbf_sigma ? raw.rows() : 0, raw.columns())};
   for (std::size_t i = 0; i < raw.rows(); ++i) {
     for (std::size_t c = 0; c < raw.columns(); ++c) {
       const Twofold& unit = c == layout.data_columns() ? tick : factor;
       if (i > 0) {
-        result.increments(i - 1, c) = (raw(i, c) - raw(i - 1, c)) * unit.high;
+        result.increments(i - 1, c) = (raw(i, c) - raw(i - 1, c)) * unit.word[0];
       }
       if (spec.rbf_sigma) {
         result.points(i, c) = unit * Twofold{raw(i, c)};
-        if (!(std::abs(result.points(i, c).high) <= longest_step)) {
+        if (!(std::abs(result.points(i, c).word[0]) <= longest_step)) {
           throw LimitError("a point lies more than 1e150 sigma from the origin; widen sigma");
         }
       }
@@ -71,9 +78,8 @@ RoundedPath round_double_path(const Path& path, const KernelSpec& spec, Merging 
 RoundedPath round_path(const Path& path, const KernelSpec& spec, Merging merging) {
   if (has_double_corners(path, spec)) {
     const bool unscaled = spec.scale == 1 && !spec.rbf_sigma;
-    const Twofold factor =
-        unscaled ? Twofold{1, 0} : Twofold::nearest(spec.scale / length_unit(spec));
-    if (std::abs(factor.high) > 1e-100 && std::abs(factor.high) < 1e100) {
+    const Twofold factor = unscaled ? Twofold{1} : two_doubles(spec.scale / length_unit(spec));
+    if (std::abs(factor.word[0]) > 1e-100 && std::abs(factor.word[0]) < 1e100) {
       return round_double_path(path, spec, merging, factor);
     }
   }
@@ -115,8 +121,8 @@ Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : lift_(
   points_high_ = points_low_ = Matrix<double>(channels(), padded_width(size()));
   for (std::size_t c = 0; c < channels(); ++c) {
     for (std::size_t i = 0; i <= size(); ++i) {
-      points_high_(c, i) = rounded.points(i, c).high;
-      points_low_(c, i) = rounded.points(i, c).low;
+      points_high_(c, i) = rounded.points(i, c).word[0];
+      points_low_(c, i) = rounded.points(i, c).word[1];
     }
   }
 }

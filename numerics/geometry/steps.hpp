@@ -85,7 +85,10 @@ class ExactSteps {
 /// Enclosures of the steps' inner products, at the working precision.
 [[nodiscard]] Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y);
 
-/// The chain rule from those inner products to the steps, in the form of derivative.hpp. It rounds
+/// Under a lift, at least the distance between two of the lifted points.
+[[nodiscard]] double chord_bound(const ExactSteps& path, std::size_t from, std::size_t to);
+
+/// The chain rule from inner products to the steps, in the form of derivative.hpp. It rounds
 /// to doubles only at the end, and returns the largest error.
 double pull_back(const ExactSteps& x, const ExactSteps& y, const Matrix<Ball>& by_products,
                  Matrix<double>& by_x, Matrix<double>& by_y);

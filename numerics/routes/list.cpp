@@ -6,13 +6,17 @@
 namespace freesig::routes {
 
 extern const Route closed_form, closed_form_in_balls, diagrams, fock_features, diagrams_in_balls,
-    sweep, twofold_sweep, sweep_in_balls, diagrams_on_device, sweep_on_device;
+    sweep, twofold_sweep, proved_sweep, sweep_in_two_words, sweep_in_three_words,
+    sweep_in_four_words, sweep_in_balls, diagrams_on_device, sweep_on_device;
 
 List all() {
   // Those that are quick to price come first, so that the others have a budget to stop at.
   static constexpr std::array list{
-      &closed_form, &closed_form_in_balls, &diagrams,       &fock_features,      &diagrams_in_balls,
-      &sweep,       &twofold_sweep,        &sweep_in_balls, &diagrams_on_device, &sweep_on_device};
+      &closed_form,          &closed_form_in_balls, &diagrams,
+      &fock_features,        &diagrams_in_balls,    &sweep,
+      &twofold_sweep,        &proved_sweep,         &sweep_in_two_words,
+      &sweep_in_three_words, &sweep_in_four_words,  &sweep_in_balls,
+      &diagrams_on_device,   &sweep_on_device};
   return list;
 }
 

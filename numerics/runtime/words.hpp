@@ -59,6 +59,8 @@ struct Words {
   }
 
   /// Adds a * b without normalising, which a few dozen terms of one sum can afford.
+  /// `IsZero` says that nothing has been added yet.
+  template <bool IsZero = false>
   FREESIG_INLINE void gather(const Words& a, const Words& b) {
     V last{};
     FREESIG_UNROLL
@@ -71,12 +73,17 @@ struct Words {
           const V product = a.word[i] * b.word[level - i];
           V rest;
           set_fused(rest, a.word[i], b.word[level - i], -product);
-          deposit(level + 1, rest, last, level + i == 0);
+          if (IsZero && level == 0) {
+            word[0] = product;
+            (N == 2 ? last : word[1]) = rest;
+            continue;
+          }
+          deposit(level + 1, rest, last, level == 0);
           deposit(level, product, last, false);
         }
       }
     }
-    word[N - 1] += last;
+    word[N - 1] = IsZero ? last : word[N - 1] + last;
   }
   /// Exact.
   FREESIG_INLINE void normalise() {
@@ -99,7 +106,7 @@ struct Words {
   }
   FREESIG_INLINE friend Words operator*(const Words& a, const Words& b) {
     Words product;
-    product.gather(a, b);
+    product.gather<true>(a, b);
     product.normalise();
     return product;
   }
@@ -131,8 +138,10 @@ struct WordsAlgebra {
   template <class T>
   FREESIG_INLINE static void dot(T& sum, const T* a, std::ptrdiff_t stride_a, const T* b,
                                  std::ptrdiff_t stride_b, std::size_t count) {
-    sum = T{};
-    add_dot(sum, a, stride_a, b, stride_b, count);
+    T first;
+    first.template gather<true>(*a, *b);
+    add_dot(first, a + stride_a, stride_a, b + stride_b, stride_b, count - 1);
+    sum = first;
   }
 };
 

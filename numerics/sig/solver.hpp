@@ -22,6 +22,8 @@ void fill_gram(const Problem& problem, const SweepPlan& plan, const Schedule& sc
                                      const Control& control);
 /// The sweep in pairs of doubles, for one pair.
 [[nodiscard]] Offer price_twofold(const Problem& problem);
+/// Balls from a sweep on midpoints of 1 to 4 doubles each, with a proved error.
+[[nodiscard]] Offer price_proved(const Problem& problem, std::size_t words);
 
 /// A radius of at most 2^-bits max(2^floor, |K|).
 struct Goal {

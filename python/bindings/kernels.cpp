@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "freesig/numerics/certified.hpp"
 #include "freesig/numerics/gradient.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
@@ -41,15 +42,43 @@ ValueAndError kernel_of(const Points& x, const std::optional<Points>& y, const K
   }));
 }
 
-std::pair<std::string, std::string> certified_of(const Points& x, const std::optional<Points>& y,
-                                                 const KernelSpec& spec, int digits,
-                                                 const Run& run) {
-  const Decimal decimal = run([&, u = to_path(x), v = optional_path(y)](const Control& control) {
-    return (v ? certified_kernel(u, *v, spec, digits, control)
-              : certified_kernel(u, spec, digits, control))
-        .to_decimal(digits);
+/// Each entry's value and error, by rows, and the routes.
+using Decimals =
+    std::pair<std::vector<std::pair<std::string, std::string>>, std::vector<std::string>>;
+
+template <class Work>
+Decimals certify(int digits, const Run& run, const Work& work) {
+  return run([&](const Control& control) {
+    const CertifiedMatrix found = work(control);
+    const Matrix<Decimal> decimals = found.to_decimals(digits, control);
+    Decimals result{{}, found.routes};
+    for (const auto& [value, error] : decimals.entries()) {
+      result.first.emplace_back(value, error);
+    }
+    return result;
   });
-  return {decimal.value, decimal.error};
+}
+
+Decimals certified_of(const Points& x, const std::optional<Points>& y, const KernelSpec& spec,
+                      int digits, const Run& run) {
+  return certify(digits, run, [&, u = to_path(x), v = optional_path(y)](const Control& control) {
+    return certified_pair(u, v ? &*v : nullptr, spec, digits, control);
+  });
+}
+
+Decimals certified_gram_of(const Sample& x, const std::optional<Sample>& y, const KernelSpec& spec,
+                           int digits, bool normalize, const Run& run) {
+  return certify(digits, run,
+                 [&, xs = to_paths(x), ys = optional_paths(y)](const Control& control) {
+                   return certified_gram(xs, ys, spec, digits, normalize, control);
+                 });
+}
+
+Decimals certified_mmd_of(const Sample& x, const Sample& y, const KernelSpec& spec,
+                          const StatisticOptions& options, int digits, const Run& run) {
+  return certify(digits, run, [&, xs = to_paths(x), ys = to_paths(y)](const Control& control) {
+    return certified_mmd2(xs, ys, spec, digits, options, control);
+  });
 }
 
 std::vector<Ratio> series_of(const Points& x, const std::optional<Points>& y,
@@ -162,6 +191,9 @@ void bind_kernels(nb::module_& module) {
   nb::class_<StatisticOptions>(module, "Statistic").def("__init__", make_statistic);
   module.def("kernel", kernel_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "run"_a);
   module.def("certified_kernel", certified_of, "x"_a, "y"_a.none(), "spec"_a, "digits"_a, "run"_a);
+  module.def("certified_gram", certified_gram_of, "x"_a, "y"_a.none(), "spec"_a, "digits"_a,
+             "normalize"_a, "run"_a);
+  module.def("certified_mmd", certified_mmd_of);
   module.def("series", series_of, "x"_a, "y"_a.none(), "spec"_a, "level"_a, "run"_a);
   module.def("gram", gram_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "normalize"_a, "run"_a);
   module.def("chosen_method", method_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "run"_a);

@@ -1,12 +1,15 @@
 """Gram matrices, in one call or in tiles."""
 
 import os
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
+
+import numpy as np
 
 from ._inputs import Floats, SampleLike, as_count, as_samples
 from ._layout import Layout
 from ._native import core
-from ._settings import Options, as_callback, as_flag, parse
+from ._settings import Options, as_callback, as_digits, as_flag, parse
 from ._tiles import TiledGram
 
 if TYPE_CHECKING:
@@ -21,6 +24,7 @@ def gram(
     normalize: bool = False,
     return_error: Literal[False] = False,
     return_routes: Literal[False] = False,
+    digits: None = None,
     client: "Client | None" = None,
     checkpoint: str | os.PathLike[str] | None = None,
     tile: int = 64,
@@ -34,6 +38,7 @@ def gram(
     normalize: bool = False,
     return_error: Literal[True],
     return_routes: Literal[False] = False,
+    digits: None = None,
     client: "Client | None" = None,
     checkpoint: str | os.PathLike[str] | None = None,
     tile: int = 64,
@@ -46,9 +51,10 @@ def gram(
     *,
     normalize: bool = False,
     return_error: bool = False,
-    return_routes: Literal[True],
+    return_routes: bool = False,
+    digits: int | None = None,
     **options: Unpack[Options],
-) -> tuple[Any, ...]: ...
+) -> Any: ...
 def gram(
     X: SampleLike,
     Y: SampleLike | None = None,
@@ -56,18 +62,20 @@ def gram(
     normalize: bool = False,
     return_error: bool = False,
     return_routes: bool = False,
+    digits: int | None = None,
     client: "Client | None" = None,
     checkpoint: str | os.PathLike[str] | None = None,
     tile: int = 64,
     **options: Unpack[Options],
-) -> Floats | tuple[Any, ...]:
+) -> Any:
     """The kernel of each path of X with each path of Y, or of X with itself.
 
     A sample is a (paths, points, channels) array, or a list of paths of any lengths.
 
     normalize      divides each entry by sqrt(K(x, x) K(y, y))
-    return_error   also returns the matrix of estimated errors
+    return_error   also returns the matrix of errors
     return_routes  also returns, last, the names of the methods that ran
+    digits         certifies this many digits; values and errors are then arrays of Decimals
     client         a Dask client, whose workers compute tiles of `tile` by `tile` paths
     checkpoint     a folder that keeps each finished tile, so that a rerun resumes
 
@@ -76,15 +84,20 @@ def gram(
     settings, run = parse(options)
     xs, ys = as_samples(X, Y, Layout(options))
     normalize = as_flag(normalize, "normalize")
-    if client is None and checkpoint is None:
-        values, errors, routes = core.gram(xs, ys, settings.spec(), settings.tol, normalize, run)
-        if return_routes:
-            return (values, errors, routes) if return_error else (values, routes)
-    elif return_routes:
-        raise core.InputError("tiles do not record their routes")
-    else:
+    routes: list[str] = []
+    if client is not None or checkpoint is not None:
+        if return_routes or digits is not None:
+            raise core.InputError("tiles hold doubles only, with no routes or certified digits")
         job = TiledGram(xs, ys, settings, normalize, as_count(tile, "tile", 1))
         values, errors = job.run(
             client, checkpoint, options.get("threads"), as_callback(options.get("progress"))
         )
-    return (values, errors) if return_error else values
+    elif digits is None:
+        values, errors, routes = core.gram(xs, ys, settings.spec(), settings.tol, normalize, run)
+    else:
+        count = as_digits(digits, options)
+        texts, routes = core.certified_gram(xs, ys, settings.spec(), count, normalize, run)
+        decimals = np.frompyfunc(Decimal, 1, 1)(np.array(texts, dtype=object))
+        values, errors = decimals.T.reshape(2, len(xs), -1)
+    extras = [errors] * bool(return_error) + [routes] * bool(return_routes)
+    return (values, *extras) if extras else values

@@ -1,6 +1,5 @@
 """The kernel of one pair of paths, its series, and gradients."""
 
-from decimal import Decimal
 from fractions import Fraction
 from typing import Unpack, overload
 
@@ -9,8 +8,8 @@ from numpy.typing import ArrayLike
 from ._inputs import PathLike, SampleLike, as_count, as_pair, as_samples, as_weights, to_fraction
 from ._layout import Layout
 from ._native import core
-from ._results import Certified, Estimate, Gradient, GramGradient
-from ._settings import Options, as_flag, parse
+from ._results import Certified, Estimate, Gradient, GramGradient, as_certified
+from ._settings import Options, as_digits, as_flag, parse
 
 
 @overload
@@ -34,7 +33,7 @@ def kernel(
     lead_lag  applies the lead-lag transform
     add_time  appends a channel that runs from 0 to 1
     rbf       sigma, to lift the points by exp(-r^2 / (2 sigma^2))
-    method    "automatic", "diagrams" or "fock", for the Schwinger-Dyson kernel in doubles
+    method    "automatic"; "diagrams" or "fock" for the Schwinger-Dyson kernel; "balls" for Arb
     threads   every processor by default; it never changes a result
     progress  True for a line on standard error, or a function of the fraction done
 
@@ -45,12 +44,8 @@ def kernel(
     first, second = as_pair(x, y, layout=Layout(options))
     if digits is None:
         return Estimate(*core.kernel(first, second, settings.spec(), settings.tol, run))
-    if "tol" in options:
-        raise core.InputError("give either tol, for doubles, or digits, for a certified value")
-    value, error = core.certified_kernel(
-        first, second, settings.spec(), as_count(digits, "digits", 1), run
-    )
-    return Certified(Decimal(value), Decimal(error))
+    count = as_digits(digits, options)
+    return as_certified(core.certified_kernel(first, second, settings.spec(), count, run))
 
 
 def series(

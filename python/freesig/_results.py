@@ -34,6 +34,7 @@ class Certified:
 
     value: Decimal
     error: Decimal
+    route: str = field(default="", compare=False)
     certified: ClassVar[bool] = True
 
     def __float__(self) -> float:
@@ -45,6 +46,11 @@ class Certified:
 
     def __str__(self) -> str:
         return f"{self.value} +/- {self.error:e}"
+
+
+def as_certified(found: tuple[list[tuple[str, str]], list[str]]) -> Certified:
+    ((value, error),), routes = found
+    return Certified(Decimal(value), Decimal(error), routes[-1])
 
 
 class _GradientFields(NamedTuple):

@@ -85,6 +85,12 @@ def make_run(
     return core.Run(count, as_callback(progress), None if quiet else _warn)
 
 
+def as_digits(digits: int, options: Options) -> int:
+    if "tol" in options:
+        raise core.InputError("give either tol, for doubles, or digits, for a certified value")
+    return as_count(digits, "digits", 1)
+
+
 def _as_tolerance(value: float) -> float:
     try:
         return float(value)

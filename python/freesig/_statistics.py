@@ -1,12 +1,12 @@
 """Comparisons of two samples of paths. Errors are numerical, and say nothing of sampling noise."""
 
-from typing import Unpack
+from typing import Unpack, overload
 
 from ._inputs import Floats, Sample, SampleLike, as_count, as_samples, as_seed
 from ._layout import Layout
 from ._native import core
-from ._results import Estimate, TwoSampleResult
-from ._settings import Options, as_flag, parse
+from ._results import Certified, Estimate, TwoSampleResult, as_certified
+from ._settings import Options, as_digits, as_flag, parse
 
 
 def _prepare(
@@ -27,17 +27,28 @@ def _prepare(
     return (xs, ys, settings.spec(), statistic), run
 
 
+@overload
 def mmd(
-    X: SampleLike,
-    Y: SampleLike,
-    *,
-    biased: bool = False,
-    normalize: bool = False,
+    X: SampleLike, Y: SampleLike, *, biased: bool = False, normalize: bool = False, digits: None = None,
     **options: Unpack[Options],
-) -> Estimate:
-    """The squared maximum mean discrepancy. The unbiased estimate can be negative."""
+) -> Estimate: ...
+@overload
+def mmd(
+    X: SampleLike, Y: SampleLike, *, biased: bool = False, normalize: bool = False, digits: int,
+    **options: Unpack[Options],
+) -> Certified: ...
+def mmd(
+    X: SampleLike, Y: SampleLike, *, biased: bool = False, normalize: bool = False, digits: int | None = None,
+    **options: Unpack[Options],
+) -> Estimate | Certified:
+    """The squared maximum mean discrepancy. The unbiased estimate can be negative.
+
+    With `digits`, the result is certified to that many digits.
+    """
     arguments, run = _prepare(X, Y, biased, normalize, options)
-    return Estimate(*core.mmd(*arguments, run))
+    if digits is None:
+        return Estimate(*core.mmd(*arguments, run))
+    return as_certified(core.certified_mmd(*arguments, as_digits(digits, options), run))
 
 
 def mmd_gradient(
