@@ -6,4 +6,4 @@ freesig_expose_headers(freesig_bench bench)
 freesig_compile_options(freesig_bench -O1)
 target_include_directories(freesig_bench SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
 target_link_libraries(freesig_bench PRIVATE
-  freesig::proofs_check benchmark::benchmark ${OpenBLAS_LIBRARIES})
+  freesig::proofs_check freesig::io benchmark::benchmark ${OpenBLAS_LIBRARIES})

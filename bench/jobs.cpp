@@ -6,12 +6,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "freesig/combinatorics/generations.hpp"
 #include "freesig/combinatorics/moments.hpp"
 #include "freesig/combinatorics/pairing.hpp"
 #include "freesig/combinatorics/wick.hpp"
+#include "freesig/io/read.hpp"
+#include "freesig/numerics/certified.hpp"
 #include "freesig/numerics/gradient.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
@@ -130,6 +134,25 @@ struct Table {
                  return certified_kernel(x, y, spec, digits, one_core).to_double();
                }));
   }
+  void certified_series() {
+    const char* const file = std::getenv("SERIES");
+    if (file == nullptr) {
+      return;
+    }
+    const auto on_file = [file](const auto& call) {
+      return [=]() -> Work {
+        return [=, xs = io::read_collection(file).paths] { DoNotOptimize(call(xs)); };
+      };
+    };
+    add("the Gram matrix of " + std::filesystem::path(file).stem().string(),
+        on_file([spec = spec](Paths xs) {
+          return gram(xs, spec, default_tolerance, one_core).rows();
+        }));
+    add_variant("certified, 8 digits", on_file([spec = spec](Paths xs) {
+                  return certified_gram(xs, {}, spec, 8, false, one_core).entries.rows();
+                }))
+        .target = 3;
+  }
   void series(std::size_t steps, int level) {
     add(fmt::format("exact series, {0} + {0} steps, level {1}", steps, level),
         on_pair(steps, 3, [spec = spec, level](const Path& x, const Path& y) {
@@ -171,6 +194,7 @@ void add_schwinger_dyson(std::vector<Job>& jobs) {
   table.certified(128, 8).target = 1;
   table.certified(128, 20).target = 20;
   table.certified(128, 30).target = 100;
+  table.certified_series();
   table.series(4, 8);
   table.series(16, 12);
 }
@@ -199,6 +223,7 @@ void add_signature(std::vector<Job>& jobs) {
   table.certified(1000, 20).target = 3;
   table.certified(1000, 30);
   table.certified(1000, 40);
+  table.certified_series();
   table.series(4, 8);
   table.series(16, 12);
 }

@@ -4,8 +4,26 @@
 #include "freesig/numerics/fock/solver.hpp"
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/numerics/random/development.hpp"
+#include "freesig/numerics/sig/proof.hpp"
 
 namespace freesig::proofs {
+namespace {
+
+Estimate sig_proved_errors(const Increments& x, const Increments& y, std::size_t degree,
+                           double roundoff) {
+  const auto norms_of = [](const Increments& path) {
+    const Steps steps(Path::from_increments(path), {}, Merging::none);
+    return sig::path_norms(sig::cut_evenly(steps, HUGE_VAL), 30);
+  };
+  const sig::PathNorms x_norms = norms_of(x);
+  const sig::PathNorms y_norms = norms_of(y);
+  const sig::CutNorms rows(x_norms, degree);
+  const sig::CutNorms columns(y_norms, degree);
+  return {.truncation = sig::truncation_bound(rows, columns),
+          .rounding = sig::rounding_bound(rows, columns, roundoff, 2)};
+}
+
+}  // namespace
 
 Ingredients standard_ingredients(Accelerator* accelerator) {
   static const Control one_thread{.threads = 1};  // claims already run side by side
@@ -44,6 +62,7 @@ Ingredients standard_ingredients(Accelerator* accelerator) {
     return kernel(Path::from_increments(x), Path::from_increments(y),
                   {.kind = Kind::sig, .accelerator = accelerator}, tolerance, one_thread);
   };
+  with.sig_proved_errors = sig_proved_errors;
   with.step_weight = [](const Ball& length, int m) {
     return (m + 1) * bessel_j(m + 1, 2 * length) / length;
   };

@@ -48,6 +48,9 @@ struct Ingredients {
   std::function<Ball(Kind, const Increments&, const Increments&)> enclosure;
   std::function<Estimate(const Increments&, double tolerance)> sd_estimate;
   std::function<Estimate(const Increments&, const Increments&, double tolerance)> sig_estimate;
+  /// The proved errors of a sweep over whole steps, whose every operation errs by `roundoff`.
+  std::function<Estimate(const Increments&, const Increments&, std::size_t degree, double roundoff)>
+      sig_proved_errors;
   /// w(h)[m], the weight of the m-th Chebyshev polynomial in the factor of a step of length h.
   std::function<Ball(const Ball& length, int m)> step_weight;
 

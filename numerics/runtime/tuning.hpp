@@ -14,7 +14,7 @@ inline constexpr double line_seconds = 1e-7;
 inline constexpr double ball_line_seconds = 2e-5;
 /// One multiply-add of the signature sweep in one lane; then in numbers of 1 to 4 doubles.
 inline constexpr double sweep_seconds = 6e-11;
-inline constexpr std::array<double, 4> words_seconds{6e-11, 3e-10, 1.2e-9, 3e-9};
+inline constexpr std::array<double, 4> words_seconds{6e-11, 4e-10, 1.5e-9, 4e-9};
 /// The proved bounds on the norms of one piece's prefix and suffix.
 inline constexpr double norm_seconds = 3e-6;
 /// One multiply-add of the diagram recurrence, and one flop of a large matrix product.

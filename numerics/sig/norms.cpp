@@ -197,6 +197,15 @@ double pairing(const Profile& a, const Profile& b) {
       std::transform_reduce(a.level.begin(), a.level.end(), b.level.begin(), a.tail * b.tail));
 }
 
+CutPath cut_evenly(const Steps& steps, double limit) {
+  CutPath path{&steps, {}, {}};
+  for (std::size_t step = 0; step < steps.size(); ++step) {
+    const double count = pieces_in(steps.lengths()[step], limit);
+    path.pieces.insert(path.pieces.end(), static_cast<std::size_t>(count), {step, 1 / count});
+  }
+  return path;
+}
+
 PathNorms path_norms(const CutPath& path, std::size_t most_words, const ChordBound& chord) {
   const Scanner scanner(path, most_words, chord);
   const std::size_t count = path.size();

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 
@@ -50,6 +52,12 @@ struct PathNorms {
   /// Each counts by that, times the norm of the prefix before it.
   LengthSums weighted;
 };
+
+[[nodiscard]] inline double pieces_in(double length, double limit) {
+  return std::max(1.0, std::ceil(length / limit));
+}
+/// Divides each step into equal pieces, none longer than `limit`.
+[[nodiscard]] CutPath cut_evenly(const Steps& steps, double limit);
 
 /// Bounds the distance in feature space between the ends of two steps' starts, from above.
 using ChordBound = std::function<double(std::size_t from_step, std::size_t to_step)>;

@@ -18,8 +18,6 @@ namespace {
 constexpr std::size_t top_words_degree = Profile::levels - 4;
 constexpr double longest_proved_piece = 2;
 
-double pieces_in(double length, double limit) { return std::max(1.0, std::ceil(length / limit)); }
-
 /// The next degree that has cells.
 std::size_t usable_degree(std::size_t words, std::size_t least) {
   return words > 1 || least > top_degree ? least : *std::ranges::lower_bound(degrees, least);
@@ -146,14 +144,10 @@ struct BoundedPaths {
   }
 };
 
-std::vector<CutPath> cut_evenly(std::span<const Steps> paths, double limit) {
+std::vector<CutPath> cut_all(std::span<const Steps> paths, double limit) {
   std::vector<CutPath> result;
   for (const Steps& steps : paths) {
-    CutPath& path = result.emplace_back(CutPath{&steps, {}, {}});
-    for (std::size_t step = 0; step < steps.size(); ++step) {
-      const double count = pieces_in(steps.lengths()[step], limit);
-      path.pieces.insert(path.pieces.end(), static_cast<std::size_t>(count), {step, 1 / count});
-    }
+    result.push_back(cut_evenly(steps, limit));
   }
   return result;
 }
@@ -164,7 +158,7 @@ class ProvedSweep {
       : problem_(problem),
         words_(words),
         radius_(std::ldexp(1.0, -static_cast<int>(problem.accuracy.bits()))),
-        plan_{0, cut_evenly(problem.pairs.xs, limit), cut_evenly(problem.pairs.own_ys(), limit)},
+        plan_{0, cut_all(problem.pairs.xs, limit), cut_all(problem.pairs.own_ys(), limit)},
         xs_(problem, problem.x_sources, plan_.xs, words, control),
         ys_(problem, problem.y_sources, plan_.ys, words, control) {
     choose_degree();

@@ -71,11 +71,12 @@ Solution sweep_twofold(const Problem& problem, const SweepPlan& plan, Estimate k
 Solution solve_twofold(const Problem& problem, const Control& control) {
   const Planner planner(problem.pairs, std::min(problem.accuracy.tolerance, default_tolerance));
   SweepPlan plan = planner.cut(planner.choose(1, degrees));
-  const auto [value, gain] =
-      SkewedSweep(plan.pair({}), plan.degree, control.stage(0, 0.2)).measure();
-  const double scale = problem.scale({}, estimate(plan.pair({}), plan.degree, value, gain));
+  const auto measured = SkewedSweep(plan.pair({}), plan.degree, control.stage(0, 0.2)).measure();
+  const double scale =
+      problem.scale({}, estimate(plan.pair({}), plan.degree, measured.value, measured.gain));
   const auto expected = [&] {
-    const Estimate kernel = estimate(plan.pair({}), plan.degree, 0, gain, twofold_roundoff);
+    const Estimate kernel =
+        estimate(plan.pair({}), plan.degree, 0, measured.gain, twofold_roundoff);
     return std::pair(kernel, problem.output == Output::derivative
                                  ? slope_estimate(plan.pair({}), plan.degree, kernel)
                                  : kernel);

@@ -32,6 +32,20 @@ def test_doubles_cover_the_bessel_values() -> None:
     assert float(freesig.kernel(LINE, LINE, kind="sig")) == pytest.approx(BESSEL_I, rel=1e-12)
 
 
+def test_matrices_and_the_mmd_are_certified(ragged, kind):
+    values, errors = freesig.gram(ragged, ragged[1:3], kind=kind, digits=20, return_error=True)
+    assert values.shape == errors.shape == (5, 2)
+    for (i, j), value in np.ndenumerate(values):
+        truth = freesig.kernel(ragged[i], ragged[1 + j], kind=kind, digits=30, method="balls")
+        assert abs(value - truth.value) <= errors[i, j] + truth.error < Decimal("1e-19")
+
+    k = np.vectorize(Fraction)(freesig.gram(ragged, kind=kind, digits=30))
+    truth = k[:2, :2].sum() / 4 - k[:2, 2:].sum() / 3 + k[2:, 2:].sum() / 9
+    found = freesig.mmd(ragged[:2], ragged[2:], kind=kind, biased=True, digits=20)
+    assert truth in found
+    assert found.error <= Decimal("1e-20")
+
+
 def test_fractions_stay_exact_and_digits_are_kept() -> None:
     result = freesig.kernel(LINE, digits=80)
     assert result.certified

@@ -40,6 +40,32 @@ void expect_exit_2(const Arguments& arguments, const std::string& cause,
   EXPECT_THAT(run.err, testing::HasSubstr(cause));
 }
 
+TEST(Digits, CoverGramMatricesAndTheMmd) {
+  const ScratchFolder folder;
+  const std::string walks = sample("walks.ts");
+  const nlohmann::json entry = printed_json({"kernel", walks + ":2", walks + ":5", "--kind", "sig",
+                                             "--digits", "30", "--method", "balls"});
+  EXPECT_EQ(entry["route"], "sweep in balls");
+  const nlohmann::json report =
+      printed_json({"gram", walks, "--kind", "sig", "--digits", "20", "-o", folder.path("g.csv"),
+                    "--errors", folder.path("e.csv")});
+  const auto cell = [&](const char* name) {
+    return io::read_path(folder.path(name)).exact_points()(2, 5);
+  };
+  EXPECT_LE(abs(cell("g.csv") - exact_field(entry["value"])),
+            cell("e.csv") + exact_field(entry["error"]));
+  EXPECT_LE(cell("e.csv"), exact_field(report["error"]));
+  EXPECT_LE(exact_field(report["error"]), Rational::parse("1e-19"));
+  expect_exit_2({"gram", walks, "--digits", "8", "-o", folder.path("g.npy")}, "name a .csv file");
+
+  const nlohmann::json quick = printed_json({"mmd", walks, sample("turns.ts")});
+  const nlohmann::json sure = printed_json({"mmd", walks, sample("turns.ts"), "--digits", "7"});
+  EXPECT_LE(exact_field(sure["error"]), Rational::parse("1e-7"));
+  EXPECT_NEAR(exact_field(sure["mmd2"]).to_double(), quick["mmd2"],
+              exact_field(sure["error"]).to_double() + quick["error"].get<double>());
+  EXPECT_EQ(sure["p_value"], quick["p_value"]);
+}
+
 TEST(KernelCommand, InDoubles) {
   const nlohmann::json result = printed_json({"kernel", sample("line.csv")});
   EXPECT_EQ(result["certified"], false);

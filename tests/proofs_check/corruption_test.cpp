@@ -129,6 +129,16 @@ std::vector<Corruption> analytic_corruptions() {
                       [](Estimate& found) { found.value = static_cast<float>(found.value); });
        },
        {"sig-doubles"}},
+      {"the_proved_sweep_takes_a_twentieth_of_its_rounding",
+       [](Ingredients& with) {
+         spoil_result(with.sig_proved_errors, [](Estimate& bound) { bound.rounding /= 20; });
+       },
+       {"sig-proof"}},
+      {"the_proved_sweep_takes_half_of_its_truncation",
+       [](Ingredients& with) {
+         spoil_result(with.sig_proved_errors, [](Estimate& bound) { bound.truncation /= 2; });
+       },
+       {"sig-proof"}},
       {"the_signature_ignores_a_channel",
        [](Ingredients& with) {
          spoil_result(with.signature, [](TensorSeries& series) { series.at_level(1).back() = 0; });

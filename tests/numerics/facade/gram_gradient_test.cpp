@@ -16,14 +16,12 @@
 namespace freesig {
 namespace {
 
-struct Route {
+struct Way {
   std::string name;
   KernelSpec spec;
   std::size_t channels;
 
-  friend std::ostream& operator<<(std::ostream& out, const Route& route) {
-    return out << route.name;
-  }
+  friend std::ostream& operator<<(std::ostream& out, const Way& way) { return out << way.name; }
 };
 
 using Weight = std::function<double(std::size_t, std::size_t)>;
@@ -53,7 +51,7 @@ void expect_near(const std::vector<Matrix<double>>& found,
   }
 }
 
-class GramGradientBy : public testing::TestWithParam<Route> {
+class GramGradientBy : public testing::TestWithParam<Way> {
  protected:
   /// Ragged, across several panels and tiles, with a point, a rest and a step that must be cut.
   static std::vector<Path> sample(std::size_t count, unsigned seed) {
@@ -122,13 +120,12 @@ class GramGradientBy : public testing::TestWithParam<Route> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Routes, GramGradientBy,
-                         testing::Values(Route{"diagrams", {.method = Method::diagrams}, 3},
-                                         Route{"lifted_diagrams", {.rbf_sigma = 1}, 2},
-                                         Route{"fock", {.method = Method::fock}, 2},
-                                         Route{"sig", {.kind = Kind::sig}, 3},
-                                         Route{"wide_sig", {.kind = Kind::sig}, 50},
-                                         Route{
-                                             "lifted_sig", {.kind = Kind::sig, .rbf_sigma = 1}, 2}),
+                         testing::Values(Way{"diagrams", {.method = Method::diagrams}, 3},
+                                         Way{"lifted_diagrams", {.rbf_sigma = 1}, 2},
+                                         Way{"fock", {.method = Method::fock}, 2},
+                                         Way{"sig", {.kind = Kind::sig}, 3},
+                                         Way{"wide_sig", {.kind = Kind::sig}, 50},
+                                         Way{"lifted_sig", {.kind = Kind::sig, .rbf_sigma = 1}, 2}),
                          testing::PrintToStringParamName());
 
 TEST_P(GramGradientBy, TwoSamples) {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,63 +11,11 @@
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/numerics/statistics.hpp"
-#include "freesig/tests/support/awkward.hpp"
+#include "freesig/tests/numerics/facade/settings.hpp"
 
 // Holds every kind of call to the promise of docs/accuracy.md, against certified values.
-// FREESIG_DRAWS=N multiplies the number of cases, and --gtest_random_seed draws other ones.
 namespace freesig::test {
 namespace {
-
-const Control one_thread{.threads = 1};
-
-int draws(int usual) {
-  const char* const factor = std::getenv("FREESIG_DRAWS");
-  return usual * (factor == nullptr ? 1 : std::stoi(factor));
-}
-
-/// One draw of the settings, from which paths follow.
-struct Setting {
-  AwkwardMaker& make;
-  std::size_t family;
-  KernelSpec spec;
-  std::size_t channels = 1 + make.below(4);
-  double tolerance = std::pow(10.0, -2 - static_cast<double>(make.below(14)));
-
-  Setting(AwkwardMaker& maker, int draw)
-      : make(maker),
-        family(draw % AwkwardMaker::families.size()),
-        spec{.kind = make.below(4) == 0 ? Kind::sd : Kind::sig, .add_time = make.below(2) == 0} {
-    if (make.below(4) == 0) {
-      spec.rbf_sigma = Rational(1 + make.below(8), 2);
-    } else if (spec.kind == Kind::sd && channels + (spec.add_time ? 1 : 0) <= 2 && draw % 5 < 2) {
-      spec.method = Method::fock;
-    }
-  }
-
-  /// Certified Schwinger-Dyson kernels take cubic time, so their paths are shorter.
-  Path path(double most_steps) {
-    const bool is_cubic = spec.kind == Kind::sd;
-    const double steps = make.log_uniform(2, is_cubic ? most_steps / 4 : most_steps);
-    return make.draw(make.below(4) == 0 ? make.below(AwkwardMaker::families.size()) : family,
-                     static_cast<std::size_t>(steps), channels,
-                     spec.method == Method::fock ? 2
-                     : is_cubic                  ? 14
-                                                 : 90);
-  }
-  std::vector<Path> sample(std::size_t count, double most_steps) {
-    std::vector<Path> paths;
-    paths.reserve(count);
-    while (paths.size() < count) {
-      paths.push_back(path(most_steps));
-    }
-    return paths;
-  }
-  [[nodiscard]] Ball truth(const Path& x, const Path& y, int digits = 18) const {
-    KernelSpec in_arb = spec;
-    in_arb.method = Method::balls;
-    return certified_kernel(x, y, in_arb, digits, one_thread);
-  }
-};
 
 /// Checks both halves of the promise, and prints how near each route came to a miss.
 class Ledger {
@@ -97,23 +44,8 @@ class Ledger {
   std::map<std::string, std::vector<double>> ratios_;
 };
 
-template <class Check>
-void for_each_setting(int count, const Check& check) {
-  Ledger ledger;
-  const Precision precision(256);
-  for (int draw = 0; draw < count; ++draw) {
-    AwkwardMaker make(1'000'000 * GTEST_FLAG_GET(random_seed) + draw);
-    Setting setting(make, draw);
-    SCOPED_TRACE(fmt::format(
-        "draw {}: {}, {}, {} channels, time {}, RBF {}, tolerance {:.0e}", draw,
-        to_string(setting.spec.kind), AwkwardMaker::families[setting.family], setting.channels,
-        setting.spec.add_time, setting.spec.rbf_sigma.has_value(), setting.tolerance));
-    EXPECT_NO_THROW(check(setting, ledger));
-  }
-}
-
 TEST(Promise, HoldsForKernels) {
-  for_each_setting(draws(250), [](Setting& setting, Ledger& ledger) {
+  for_each_setting<Ledger>(draws(250), [](Setting& setting, Ledger& ledger) {
     const Path x = setting.path(80);
     const Path y = setting.make.below(4) == 0 ? x : setting.path(80);
     const Ball truth = setting.truth(x, y);
@@ -124,7 +56,7 @@ TEST(Promise, HoldsForKernels) {
 
 // Rounding adds up most on long periodic paths, where balls are too slow. But K(x, x) is 1.
 TEST(Promise, HoldsOnLongPeriodicPaths) {
-  for_each_setting(draws(12), [](Setting& setting, Ledger& ledger) {
+  for_each_setting<Ledger>(draws(12), [](Setting& setting, Ledger& ledger) {
     AwkwardMaker& make = setting.make;
     setting.tolerance = 1e-15;
     setting.spec.kind = Kind::sd;
@@ -156,7 +88,7 @@ double steepest(const Matrix<double>& slopes) {
 double unit_of(const KernelSpec& spec) { return 1 / spec.rbf_sigma.value_or(1).to_double(); }
 
 TEST(Promise, HoldsForGradients) {
-  for_each_setting(draws(60), [](Setting& setting, Ledger& ledger) {
+  for_each_setting<Ledger>(draws(60), [](Setting& setting, Ledger& ledger) {
     setting.spec.lead_lag =
         setting.channels == 1 && setting.spec.method != Method::fock && setting.make.below(4) == 0;
     const Path x = setting.path(24);
@@ -176,7 +108,7 @@ TEST(Promise, HoldsForGradients) {
 }
 
 TEST(Promise, HoldsForMatricesAndStatistics) {
-  for_each_setting(draws(18), [](Setting& setting, Ledger& ledger) {
+  for_each_setting<Ledger>(draws(18), [](Setting& setting, Ledger& ledger) {
     constexpr std::size_t m = 2;
     const std::vector<Path> pool = setting.sample(5, 28);
     const Paths xs = Paths(pool).first(m);
@@ -222,7 +154,7 @@ TEST(Promise, HoldsForMatricesAndStatistics) {
 }
 
 TEST(Promise, HoldsForNormalizedGradients) {
-  for_each_setting(draws(18), [](Setting& setting, Ledger& ledger) {
+  for_each_setting<Ledger>(draws(18), [](Setting& setting, Ledger& ledger) {
     setting.spec.kind = Kind::sig;
     setting.spec.method = Method::automatic;
     const std::vector<Path> paths = setting.sample(2, 16);
