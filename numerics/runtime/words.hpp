@@ -63,24 +63,30 @@ struct Words {
   template <bool IsZero = false>
   FREESIG_INLINE void gather(const Words& a, const Words& b) {
     V last{};
+    // What the products leave out comes first, so that little waits for the slow two-sums.
     FREESIG_UNROLL
     for (std::size_t level = 0; level < N; ++level) {
       FREESIG_UNROLL
       for (std::size_t i = 0; i <= level; ++i) {
         if (level + 1 == N) {
           set_fused(last, a.word[i], b.word[level - i], last);
-        } else {
-          const V product = a.word[i] * b.word[level - i];
-          V rest;
-          set_fused(rest, a.word[i], b.word[level - i], -product);
-          if (IsZero && level == 0) {
-            word[0] = product;
-            (N == 2 ? last : word[1]) = rest;
-            continue;
-          }
-          deposit(level + 1, rest, last, level == 0);
-          deposit(level, product, last, false);
+          continue;
         }
+        V rest;
+        set_fused(rest, a.word[i], b.word[level - i], -(a.word[i] * b.word[level - i]));
+        if (IsZero && level == 0) {
+          word[0] = a.word[0] * b.word[0];
+          (N == 2 ? last : word[1]) = rest;
+        } else {
+          deposit(level + 1, rest, last, level == 0);
+        }
+      }
+    }
+    FREESIG_UNROLL
+    for (std::size_t level = IsZero ? 1 : 0; level + 1 < N; ++level) {
+      FREESIG_UNROLL
+      for (std::size_t i = 0; i <= level; ++i) {
+        deposit(level, a.word[i] * b.word[level - i], last, false);
       }
     }
     word[N - 1] = IsZero ? last : word[N - 1] + last;
