@@ -6,6 +6,7 @@
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/geometry/transforms.hpp"
+#include "freesig/numerics/runtime/divide_up.hpp"
 
 namespace freesig {
 namespace {
@@ -43,21 +44,46 @@ Ball squared_gap(const ExactSteps& x, std::size_t i, const ExactSteps& y, std::s
   return Ball(exact_dot(gap, gap));
 }
 
-Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y) {
-  const Precision guard(Precision::current() + cancelled_bits(x) + cancelled_bits(y));
-  Matrix<Ball> result(x.size(), y.size());
-  std::vector<Ball> above(y.size() + 1);
-  std::vector<Ball> row(y.size() + 1);
-  std::vector<Rational> gap;
-  for (std::size_t i = 0; i <= x.size(); ++i) {
-    for (std::size_t j = 0; j <= y.size(); ++j) {
-      row[j] = x.lift()->value(squared_gap(x, i, y, j, gap));
-      if (i > 0 && j > 0) {
-        result(i - 1, j - 1) = (row[j] - row[j - 1]) - (above[j] - above[j - 1]);
-      }
-    }
-    std::swap(above, row);
+/// The bits that a difference of two points loses to their distance from the origin.
+long offset_bits(const ExactSteps& x) {
+  Rational farthest = 1;
+  for (const Rational& coordinate : x.points().entries()) {
+    farthest = std::max(farthest, abs(coordinate));
   }
+  return static_cast<long>(1.5 * log(Ball(farthest)).to_double());
+}
+
+Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y,
+                                   const Control& control) {
+  const long bits = Precision::current() + cancelled_bits(x) + cancelled_bits(y) +
+                    std::max(offset_bits(x), offset_bits(y));
+  const Precision guard(bits);
+  const std::vector<Ball> u(x.points().entries().begin(), x.points().entries().end());
+  const std::vector<Ball> v(y.points().entries().begin(), y.points().entries().end());
+  const std::size_t width = x.channels();
+  constexpr std::size_t band = 64;
+  Matrix<Ball> result(x.size(), y.size());
+  parallel_for(divide_up(x.size(), band), control, [&](std::size_t k, unsigned /*worker*/) {
+    const Precision precision(bits);
+    std::vector<Ball> above(y.size() + 1);
+    std::vector<Ball> row(y.size() + 1);
+    std::vector<Ball> gap(width);
+    for (std::size_t i = k * band; i <= std::min((k + 1) * band, x.size()); ++i) {
+      for (std::size_t j = 0; j <= y.size(); ++j) {
+        for (std::size_t c = 0; c < width; ++c) {
+          gap[c] = u[i * width + c];
+          gap[c] -= v[j * width + c];
+        }
+        Ball square;
+        add_dot(square, gap.data(), 1, gap.data(), 1, width);
+        row[j] = x.lift()->value(square);
+        if (i > k * band && j > 0) {
+          result(i - 1, j - 1) = (row[j] - row[j - 1]) - (above[j] - above[j - 1]);
+        }
+      }
+      std::swap(above, row);
+    }
+  });
   return result;
 }
 
@@ -140,13 +166,13 @@ Matrix<Rational> exact_inner_products(const ExactSteps& x, const ExactSteps& y) 
   return result;
 }
 
-Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y) {
+Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y, const Control& control) {
   require_comparable(x, y);
   if (x.size() == 0 || y.size() == 0) {
     return {x.size(), y.size()};
   }
   if (!x.is_linear()) {
-    return lifted_inner_products(x, y);
+    return lifted_inner_products(x, y, control);
   }
   const std::vector<Ball> u = ball_increments(x);
   const std::vector<Ball> v = ball_increments(y);

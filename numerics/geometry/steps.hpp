@@ -6,6 +6,7 @@
 
 #include "freesig/core/ball.hpp"
 #include "freesig/core/matrix.hpp"
+#include "freesig/core/parallel.hpp"
 #include "freesig/core/path.hpp"
 #include "freesig/core/rational.hpp"
 #include "freesig/numerics/geometry/corners.hpp"
@@ -83,7 +84,8 @@ class ExactSteps {
 };
 
 /// Enclosures of the steps' inner products, at the working precision.
-[[nodiscard]] Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y);
+[[nodiscard]] Matrix<Ball> ball_inner_products(const ExactSteps& x, const ExactSteps& y,
+                                               const Control& control = {1});
 
 /// Under a lift, at least the distance between two of the lifted points.
 [[nodiscard]] double chord_bound(const ExactSteps& path, std::size_t from, std::size_t to);

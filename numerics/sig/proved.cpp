@@ -273,10 +273,12 @@ class ProvedSweep {
     parallel_for(pairs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
       const WordsPath<N>& x = rows[pairs[k].row];
       const WordsPath<N>& y = (others.empty() ? rows : others)[pairs[k].column];
-      const Words<N> kernel =
-          x.cut->size() == 0 || y.cut->size() == 0
-              ? Words<N>{1}
-              : WordsPair<N>(x, y).kernel(plan_.degree, pairs.size() == 1 ? control : Control{1});
+      const Control own = pairs.size() == 1 ? control : Control{1};
+      const double lifting = x.exact.is_linear() ? 0 : 0.8;
+      const Words<N> kernel = x.cut->size() == 0 || y.cut->size() == 0
+                                  ? Words<N>{1}
+                                  : WordsPair<N>(x, y, own.stage(0, lifting))
+                                        .kernel(plan_.degree, own.stage(lifting, 1));
       const bool is_finite = std::isfinite(std::reduce(kernel.word.begin(), kernel.word.end()));
       put(solution, pairs[k], is_finite ? kernel.exactly() : unbounded());
     });

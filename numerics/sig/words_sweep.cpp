@@ -42,12 +42,13 @@ WordsPath<N>::WordsPath(const CutPath& path, ExactSteps steps)
 }
 
 template <std::size_t N>
-WordsPair<N>::WordsPair(const WordsPath<N>& x, const WordsPath<N>& y) : x_(x), y_(y) {
+WordsPair<N>::WordsPair(const WordsPath<N>& x, const WordsPath<N>& y, const Control& control)
+    : x_(x), y_(y) {
   if (x.exact.is_linear()) {
     return;
   }
   const Precision precision(bits_behind(N));
-  const Matrix<Ball> products = ball_inner_products(x.exact, y.exact);
+  const Matrix<Ball> products = ball_inner_products(x.exact, y.exact, control);
   // Relative to the shortest lengths that a bound allows for, this is below one rounding.
   const Ball widest = ldexp(Ball(1), -53 * static_cast<long>(N) - 30);
   lifted_ = {products.rows(), products.columns()};

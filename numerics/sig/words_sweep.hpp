@@ -26,7 +26,7 @@ struct WordsPath {
 template <std::size_t N>
 class WordsPair {
  public:
-  WordsPair(const WordsPath<N>& x, const WordsPath<N>& y);
+  WordsPair(const WordsPath<N>& x, const WordsPath<N>& y, const Control& control = {1});
 
   [[nodiscard]] const WordsPath<N>& x() const { return x_; }
   [[nodiscard]] const WordsPath<N>& y() const { return y_; }
