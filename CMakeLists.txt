@@ -42,11 +42,12 @@ freesig_layer(combinatorics PUBLIC freesig::core)
 freesig_layer(numerics PUBLIC freesig::combinatorics
   PRIVATE FLINT::FLINT ${boost} ${eigen} hwy::hwy)
 # A cell's few doubles are slower shuffled into vectors than left in scalar registers.
-set_property(SOURCE numerics/sd/diagram_simd.cpp APPEND PROPERTY
+set_property(SOURCE numerics/sd/diagram_simd.cpp numerics/sd/audited_simd.cpp APPEND PROPERTY
   COMPILE_OPTIONS -fno-tree-vectorize -fno-tree-slp-vectorize)
 # Pairs of doubles rely on each sum and product being rounded as written.
 set_property(SOURCE numerics/sig/twofold_cells_simd.cpp APPEND PROPERTY
   COMPILE_OPTIONS -ffp-contract=off -fno-tree-vectorize)
+set_property(SOURCE numerics/sd/wide_simd.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
 add_subdirectory(gpu)
 freesig_layer(io PUBLIC freesig::core PRIVATE CSV::CSV date::date-tz)
 freesig_layer(proofs_check PUBLIC freesig::numerics PRIVATE ${boost} ${eigen})

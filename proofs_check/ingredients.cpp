@@ -40,6 +40,11 @@ Ingredients standard_ingredients(Accelerator* accelerator) {
                   {.method = freesig::Method::diagrams, .accelerator = accelerator}, tolerance,
                   one_thread);
   };
+  with.sd_proved = [](const Increments& x, const Increments& y, int digits) {
+    return certified_kernel(Path::from_increments(x), Path::from_increments(y), {}, digits,
+                            one_thread);
+  };
+  with.sd_coarse = coarse_diagrams;
   with.sig_estimate = [accelerator](const Increments& x, const Increments& y, double tolerance) {
     return kernel(Path::from_increments(x), Path::from_increments(y),
                   {.kind = Kind::sig, .accelerator = accelerator}, tolerance, one_thread);

@@ -11,6 +11,7 @@
 #include "freesig/numerics/schemes.hpp"
 #include "freesig/numerics/signature.hpp"
 #include "freesig/proofs_check/printed_schemes.hpp"
+#include "freesig/proofs_check/support/coarse_diagrams.hpp"
 #include "freesig/proofs_check/support/index_sums.hpp"
 #include "freesig/proofs_check/support/paths.hpp"
 #include "freesig/proofs_check/support/polynomial_paths.hpp"
@@ -47,6 +48,9 @@ struct Ingredients {
       level_terms;
   std::function<Ball(Kind, const Increments&, const Increments&)> enclosure;
   std::function<Estimate(const Increments&, double tolerance)> sd_estimate;
+  /// By the cheapest rung that proves so many digits.
+  std::function<Ball(const Increments&, const Increments&, int digits)> sd_proved;
+  std::function<Ball(const Increments&, const Increments&, CoarseDiagrams)> sd_coarse;
   std::function<Estimate(const Increments&, const Increments&, double tolerance)> sig_estimate;
   /// w(h)[m], the weight of the m-th Chebyshev polynomial in the factor of a step of length h.
   std::function<Ball(const Ball& length, int m)> step_weight;

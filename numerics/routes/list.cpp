@@ -6,13 +6,27 @@
 namespace freesig::routes {
 
 extern const Route closed_form, closed_form_in_balls, diagrams, fock_features, diagrams_in_balls,
-    sweep, twofold_sweep, sweep_in_balls, diagrams_on_device, sweep_on_device;
+    proved_diagrams, diagrams_in_2_words, diagrams_in_3_words, diagrams_in_4_words,
+    diagrams_in_fixed_point, sweep, twofold_sweep, sweep_in_balls, diagrams_on_device,
+    sweep_on_device;
 
 List all() {
   // Those that are quick to price come first, so that the others have a budget to stop at.
-  static constexpr std::array list{
-      &closed_form, &closed_form_in_balls, &diagrams,       &fock_features,      &diagrams_in_balls,
-      &sweep,       &twofold_sweep,        &sweep_in_balls, &diagrams_on_device, &sweep_on_device};
+  static constexpr std::array list{&closed_form,
+                                   &closed_form_in_balls,
+                                   &diagrams,
+                                   &fock_features,
+                                   &proved_diagrams,
+                                   &diagrams_in_2_words,
+                                   &diagrams_in_3_words,
+                                   &diagrams_in_4_words,
+                                   &diagrams_in_fixed_point,
+                                   &diagrams_in_balls,
+                                   &sweep,
+                                   &twofold_sweep,
+                                   &sweep_in_balls,
+                                   &diagrams_on_device,
+                                   &sweep_on_device};
   return list;
 }
 

@@ -21,6 +21,11 @@ inline constexpr double flop_seconds = 1e-11;
 inline constexpr double ball_seconds(double bits) {
   return 2e-8 + 6e-10 * (bits / 64) * (bits / 64);
 }
+/// One multiply-add of the diagram recurrence on midpoints of 1 to 4 words, and in fixed point.
+inline constexpr double diagram_word_seconds(std::size_t words) {
+  return words == 1 ? 1.3 * diagram_seconds : 6e-11 * static_cast<double>(words * words * words);
+}
+inline constexpr double diagram_fixed_point_seconds(double bits) { return 3e-9 * bits / 64; }
 /// What a derivative costs, in values.
 inline constexpr double values_in_a_derivative = 3;
 
@@ -44,6 +49,10 @@ inline constexpr double class_floor = 4;
 
 /// The cells' own work, as that of this many more states.
 inline constexpr double cell_work_in_states = 100;
+/// A little below the proved rounding bound of most paths, over the unit roundoff.
+inline constexpr double hoped_diagram_roundings(double in_a_sum, double steps, double length) {
+  return (0.2 * in_a_sum * length + 3 * steps) * (1 + length);
+}
 /// Above this a pair is shared among the threads, which bounds the memory.
 inline constexpr double largest_work_for_one_thread = 1e10;
 /// Below this, one table cannot keep many threads busy.

@@ -57,9 +57,10 @@ std::optional<Ball> try_enclose(const ExactSteps& x, const ExactSteps& y, long t
                                 const Control& control) {
   const PairProducts<Ball> products{ball_inner_products(x, x), ball_inner_products(x, y),
                                     ball_inner_products(y, y)};
-  const bool few_steps = x.size() + y.size() <= 3;
-  const auto first = plan(step_lengths(products.xx), truncation_bits, few_steps);
-  const auto second = plan(step_lengths(products.yy), truncation_bits, few_steps);
+  // With so few steps the table has no products to speak of, and polynomial states are cheaper.
+  const StateKinds kinds = x.size() + y.size() <= 3 ? StateKinds::polynomial : StateKinds::any;
+  const auto first = plan(step_lengths(products.xx), truncation_bits, kinds);
+  const auto second = plan(step_lengths(products.yy), truncation_bits, kinds);
   if (!first || !second) {
     return std::nullopt;
   }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -54,6 +56,21 @@ class Chain {
   std::vector<Vertex<Value>> vertices_;
   Partition partition_;
 };
+
+/// The same vertices with each number converted, and with 1 for each direction.
+template <class To, class From, class Convert>
+Chain<To> converted(const Chain<From>& chain, const Convert& convert) {
+  std::vector<Vertex<To>> vertices;
+  vertices.reserve(chain.size());
+  for (std::size_t k = 1; k < chain.size(); ++k) {
+    const Vertex<From>& from = chain[k];
+    Vertex<To> to{convert(from.constant), {}, {}, from.step, To(1), from.pieces};
+    std::ranges::transform(from.weights, std::back_inserter(to.weights), convert);
+    std::ranges::transform(from.feedback, std::back_inserter(to.feedback), convert);
+    vertices.push_back(std::move(to));
+  }
+  return Chain<To>(std::move(vertices));
+}
 
 /// Entry (j, i) weighs an edge from vertex i of `rows` to vertex j of `columns`.
 template <class Value>

@@ -116,12 +116,19 @@ FREESIG_INLINE void close_cell(Count states, const Vertex& from, const Vertex& t
   solve_in_place(inner, system.data(), b);
 }
 
+struct Unwatched {
+  template <class Column>
+  FREESIG_INLINE void operator()(const Column& /*solved*/, const Column& /*found*/) const {}
+};
+
 /// With R = sums + g J T_i X, the cell is X[:, c + 1] = R[:, c] + feedback_j[c] R[:, last]. So
 /// one column, R[:, last], determines the rest, and it solves a small linear system.
-/// Z may be written over the sums.
-template <class Count, class Vertex, class Value>
+/// Z may be written over the sums. `watch` sees the system's solution and the R[:, last] that
+/// followed from it, which differ only by rounding.
+template <class Count, class Vertex, class Value, class Watch = Unwatched>
 FREESIG_INLINE void solve_diagram_cell(Count states, const Vertex& from, const Vertex& to,
-                                       const Value edge, const Cell<Value>& cell) {
+                                       const Value edge, const Cell<Value>& cell,
+                                       const Watch watch = {}) {
   const std::size_t last = to.weights.size() - 1;
   const std::size_t boundary = states - 1;
   const bool feeds_back = !to.feedback.empty();
@@ -175,6 +182,9 @@ FREESIG_INLINE void solve_diagram_cell(Count states, const Vertex& from, const V
   }
   for (std::size_t m = 0; m < states; ++m) {
     cell.carry[m] = carry[m];
+  }
+  if (feeds_back) {
+    watch(closing, x);
   }
 }
 

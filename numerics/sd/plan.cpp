@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <numbers>
 #include <optional>
@@ -67,6 +68,15 @@ struct Weights {
   }
 };
 
+Weights<double> weights_for(double length, std::size_t top, const Storage& /*stored*/) {
+  return {length, top};
+}
+/// A long step's series cancels, and a ring that stores its weights has no bits to spare for that.
+Weights<Ball> weights_for(const Ball& length, std::size_t top, const Storage& stored) {
+  const Precision guard(Precision::current() + (stored ? 6 * std::lround(length.to_double()) : 0));
+  return {length, top};
+}
+
 /// The feedback that continues w[1..q] exactly as far as w[2q - 1].
 template <class Real>
 std::vector<Real> fit_feedback(const std::vector<Real>& w, std::size_t states) {
@@ -103,37 +113,52 @@ struct Fit {
 
 /// Nothing if the feedback is too large for the bound on its tail, or for the cell's elimination.
 template <class Real>
-std::optional<Fit<Real>> fit_vertex(const Real& length, const Allotment& allotment) {
+std::optional<Fit<Real>> fit_vertex(const Real& length, const Allotment& allotment,
+                                    const Storage& stored) {
   const std::size_t states = allotment.states;
   const std::size_t inner = states - 1;
   const std::size_t top = 4 * states + 4;
-  const Weights<Real> weights(length, top);
+  const Weights<Real> weights = weights_for(length, top, stored);
   const std::vector<Real>& w = weights.values;
   std::vector<Real> feedback = allotment.rational ? fit_feedback(w, states) : std::vector<Real>();
+  std::vector<Real> fitted = w;
+  Real squares(0);
+  Real operator_norm(0);
+  const auto account = [&](std::size_t m) {
+    const Real difference = magnitude(w[m] - fitted[m]);
+    add_product(squares, difference, difference);
+    add_product(operator_norm, Real(m + 1), difference);
+  };
+  std::vector<Real> stored_feedback;
+  if constexpr (std::is_same_v<Real, Ball>) {
+    if (stored) {
+      std::ranges::transform(feedback, std::back_inserter(stored_feedback), stored);
+      for (std::size_t m = 0; m <= states; ++m) {
+        fitted[m] = stored(w[m]);
+        account(m);
+      }
+    }
+  }
+  const std::vector<Real>& used = stored_feedback.empty() ? feedback : stored_feedback;
   Real contraction(0);
-  for (const Real& coefficient : feedback) {
+  for (const Real& coefficient : used) {
     contraction += magnitude(coefficient);
   }
   if (!is_below(contraction, Real(1))) {
     return std::nullopt;
   }
 
-  std::vector<Real> fitted = w;
-  Real squares(0);
-  Real operator_norm(0);
   Real window(0);  // the sum of the last q - 1 fitted magnitudes
   for (std::size_t m = states + 1; m <= top; ++m) {
     Real next(0);
-    for (std::size_t b = 0; b < feedback.size(); ++b) {
-      add_product(next, feedback[b], fitted[m - inner + b]);
+    for (std::size_t b = 0; b < used.size(); ++b) {
+      add_product(next, used[b], fitted[m - inner + b]);
     }
-    const Real difference = magnitude(w[m] - next);
-    add_product(squares, difference, difference);
-    add_product(operator_norm, Real(m + 1), difference);
     if (m + inner > top) {
       window += magnitude(next);
     }
     fitted[m] = std::move(next);
+    account(m);
   }
   // Past `top`, each run of q - 1 fitted weights is at most `contraction` times the run before.
   const Real slack = Real(1) - contraction;
@@ -147,14 +172,16 @@ std::optional<Fit<Real>> fit_vertex(const Real& length, const Allotment& allotme
 
 template <class Real>
 std::optional<FittedChain<Real>> fit_path(std::span<const Real> lengths,
-                                          std::span<const Allotment> allotments) {
+                                          std::span<const Allotment> allotments,
+                                          const Storage& stored = nullptr) {
   std::vector<Vertex<Real>> vertices;
   vertices.reserve(lengths.size() + 1);
   Real error(0);
   Real growth(1);
   for (std::size_t step = 0; step < lengths.size(); ++step) {
     const auto pieces = static_cast<std::size_t>(allotments[step].pieces);
-    std::optional<Fit<Real>> fit = fit_vertex(lengths[step] / Real(pieces), allotments[step]);
+    std::optional<Fit<Real>> fit =
+        fit_vertex(lengths[step] / Real(pieces), allotments[step], stored);
     if (!fit) {
       return std::nullopt;
     }
@@ -165,7 +192,9 @@ std::optional<FittedChain<Real>> fit_path(std::span<const Real> lengths,
       error += fit->two_norm;
       growth *= Real(1) + fit->operator_norm;
     }
-    vertices.insert(vertices.end(), pieces - 1, fit->vertex);
+    for (std::size_t piece = 1; piece < pieces; ++piece) {
+      vertices.push_back(fit->vertex);
+    }
     vertices.push_back(std::move(fit->vertex));
   }
   return FittedChain<Real>{Chain<Real>(std::move(vertices)), error, growth};
@@ -203,6 +232,12 @@ double planned_states(std::span<const double> lengths, double tolerance) {
                                StateKinds::unrolled));
 }
 
+double enclosed_states(std::span<const double> lengths, long bits, StateKinds kinds) {
+  return total_states(allocate(logarithms(clamped(lengths)),
+                               log_path_budget(-static_cast<double>(bits) * std::numbers::ln2),
+                               kinds));
+}
+
 FittedChain<double> plan(std::span<const double> lengths, double tolerance) {
   require_table_memory(static_cast<double>(lengths.size()), sizeof(double));
   const std::vector<double> positive = clamped(lengths);
@@ -220,7 +255,8 @@ FittedChain<double> plan(std::span<const double> lengths, double tolerance) {
   throw LimitError("no choice of states meets the tolerance in doubles; ask for --digits");
 }
 
-std::optional<FittedChain<Ball>> plan(std::span<const Ball> lengths, long bits, bool few_steps) {
+std::optional<FittedChain<Ball>> plan(std::span<const Ball> lengths, long bits, StateKinds kinds,
+                                      const Storage& stored) {
   std::vector<double> log_lengths;
   for (const Ball& length : lengths) {
     log_lengths.push_back(log(length.upper_abs()).to_double());
@@ -228,10 +264,10 @@ std::optional<FittedChain<Ball>> plan(std::span<const Ball> lengths, long bits, 
   const Ball allowed = ldexp(Ball(share_of_each_path), -bits);
   double log_budget = log_path_budget(-static_cast<double>(bits) * std::numbers::ln2);
   for (int attempt = 0; attempt < 3; ++attempt, log_budget -= 3) {
-    const auto allotments =
-        allocate(log_lengths, log_budget, few_steps ? StateKinds::polynomial : StateKinds::any);
-    require_table_memory(total_states(allotments), ball_bytes(Precision::current()));
-    auto result = fit_path<Ball>(lengths, allotments);
+    const auto allotments = allocate(log_lengths, log_budget, kinds);
+    require_table_memory(total_states(allotments),
+                         stored ? sizeof(double) : ball_bytes(Precision::current()));
+    auto result = fit_path<Ball>(lengths, allotments, stored);
     if (result && is_below(result->error, allowed) &&
         is_below(result->growth, Ball(largest_growth))) {
       return result;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
 #include "freesig/core/ball.hpp"
+#include "freesig/numerics/sd/allocation.hpp"
 #include "freesig/numerics/sd/chain.hpp"
 
 // Chooses each step's states from the truncation bound. Estimates pick the counts; the bound is
@@ -30,10 +32,17 @@ template <class Real>
 /// About how many states that plan has.
 [[nodiscard]] double planned_states(std::span<const double> lengths, double tolerance);
 
-/// The same in balls at the working precision, for a tolerance of 2^-bits. `few_steps` says that
-/// the table will have no products to speak of, so that polynomial states are cheaper. Nothing
-/// comes back if the precision is too low to show the bound.
+/// Encloses what a weight or a feedback becomes when it is stored in another ring.
+using Storage = std::function<Ball(const Ball&)>;
+
+/// The same in balls at the working precision, for a tolerance of 2^-bits. If `stored` is given,
+/// the bound is that of the chain once stored. Nothing comes back if the precision is too low to
+/// show the bound.
 [[nodiscard]] std::optional<FittedChain<Ball>> plan(std::span<const Ball> lengths, long bits,
-                                                    bool few_steps);
+                                                    StateKinds kinds,
+                                                    const Storage& stored = nullptr);
+
+/// About how many states that plan has.
+[[nodiscard]] double enclosed_states(std::span<const double> lengths, long bits, StateKinds kinds);
 
 }  // namespace freesig::sd

@@ -179,6 +179,18 @@ std::vector<Corruption> analytic_corruptions() {
          spoil_result(with.sd_estimate, [](Estimate& estimate) { estimate.truncation = 0; });
        },
        {"sd-truncation"}},
+      {"diagrams_on_midpoints_have_no_radius",
+       [](Ingredients& with) { spoil_result(with.sd_proved, [](Ball& k) { k = k.midpoint(); }); },
+       {"sd-rounding"}},
+      {"the_diagrams_bound_is_a_hundredth_of_itself",
+       [](Ingredients& with) {
+         spoil_result(with.sd_coarse, [](Ball& k) {
+           const Ball radius = k.radius() / 100;
+           k = k.midpoint();
+           k.add_error(radius);
+         });
+       },
+       {"sd-rounding"}},
       {"step_weights_are_taylor_coefficients",
        [](Ingredients& with) {
          with.step_weight = [](const Ball& h, int m) { return pow(h, m) / Ball(factorial(m)); };

@@ -1,0 +1,133 @@
+#include "freesig/core/error.hpp"
+#include "freesig/numerics/sd/proved.hpp"
+#include "freesig/numerics/sd/wide.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "freesig/numerics/sd/wide_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace freesig::HWY_NAMESPACE {
+
+constexpr bool words_are_fused = HWY_NATIVE_FMA != 0;
+
+/// C += A B, for a vector of rows at a time.
+template <std::size_t N>
+struct WideProduct {
+  static constexpr std::size_t lanes = HWY_ARCH_X86 ? HWY_MAX_BYTES / sizeof(double) : 2;
+  typedef double Vector __attribute__((vector_size(lanes * sizeof(double))));  // NOLINT
+  using Strip = Words<N, Vector>;
+  using Block = sd::Block<sd::Wide<N>>;
+  static constexpr std::size_t depth_block = 64;
+
+  static HWY_NOINLINE void add(std::size_t rows, std::size_t columns, std::size_t depth,
+                               const Block& a, const Block& b, const Block& c) {
+    Vector packed[depth_block][N];
+    for (std::size_t from = 0; from < depth; from += depth_block) {
+      const std::size_t run = std::min(depth_block, depth - from);
+      for (std::size_t i = 0; i < rows; i += lanes) {
+        const std::size_t used = std::min(lanes, rows - i);
+        for (std::size_t k = 0; k < run; ++k) {
+          load(&a(i, from + k), used, packed[k]);
+        }
+        for (std::size_t j = 0; j < columns; ++j) {
+          add_strip(packed, &b(from, j), run, &c(i, j), used);
+        }
+      }
+    }
+  }
+  static void add_shallow(std::size_t rows, std::size_t columns, std::size_t depth, Block a,
+                          Block b, Block c) {
+    add(rows, columns, depth, a, b, c);
+  }
+
+ private:
+  /// Spare lanes repeat the last row.
+  static HWY_INLINE void load(const sd::Wide<N>* rows, std::size_t used, Vector* words) {
+    FREESIG_UNROLL
+    for (std::size_t w = 0; w < N; ++w) {
+      Vector word{};
+      FREESIG_UNROLL
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        word[lane] = rows[std::min(lane, used - 1)].words.word[w];
+      }
+      words[w] = word;
+    }
+  }
+
+  static HWY_INLINE void add_strip(const Vector (*a)[N], const sd::Wide<N>* b, std::size_t depth,
+                                   sd::Wide<N>* c, std::size_t used) {
+    Strip sum;
+    load(c, used, sum.word.data());
+    for (std::size_t k = 0; k < depth;) {
+      for (const std::size_t end = std::min(depth, k + sd::terms_gathered); k < end; ++k) {
+        Strip left;
+        Strip right;
+        FREESIG_UNROLL
+        for (std::size_t w = 0; w < N; ++w) {
+          left.word[w] = a[k][w];
+          right.word[w] = b[k].words.word[w] - Vector{};
+        }
+        sum.gather(left, right);
+      }
+      sum.normalise();
+    }
+    for (std::size_t lane = 0; lane < used; ++lane) {
+      FREESIG_UNROLL
+      for (std::size_t w = 0; w < N; ++w) {
+        c[lane].words.word[w] = sum.word[w][lane];
+      }
+    }
+  }
+};
+
+template <std::size_t N>
+HWY_INLINE void wide_column([[maybe_unused]] const sd::Column<sd::Wide<N>>& column,
+                            [[maybe_unused]] const sd::AuditedRule<sd::Wide<N>>& rule) {
+  if constexpr (words_are_fused) {
+    sd::solve_column<WideProduct<N>>(column, rule);
+  } else {
+    throw Error("this processor has no fused multiply-add");
+  }
+}
+
+bool has_words() { return words_are_fused; }
+void column_in_2_words(const sd::Column<sd::Wide<2>>& column,
+                       const sd::AuditedRule<sd::Wide<2>>& rule) {
+  wide_column(column, rule);
+}
+void column_in_3_words(const sd::Column<sd::Wide<3>>& column,
+                       const sd::AuditedRule<sd::Wide<3>>& rule) {
+  wide_column(column, rule);
+}
+void column_in_4_words(const sd::Column<sd::Wide<4>>& column,
+                       const sd::AuditedRule<sd::Wide<4>>& rule) {
+  wide_column(column, rule);
+}
+
+}  // namespace freesig::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace freesig {
+
+HWY_EXPORT(has_words);
+HWY_EXPORT(column_in_2_words);
+HWY_EXPORT(column_in_3_words);
+HWY_EXPORT(column_in_4_words);
+
+bool sd::words_available() { return HWY_DYNAMIC_DISPATCH(has_words)(); }
+
+void sd::solve_audited_column(const Column<Wide<2>>& column, const AuditedRule<Wide<2>>& rule) {
+  HWY_DYNAMIC_DISPATCH(column_in_2_words)(column, rule);
+}
+void sd::solve_audited_column(const Column<Wide<3>>& column, const AuditedRule<Wide<3>>& rule) {
+  HWY_DYNAMIC_DISPATCH(column_in_3_words)(column, rule);
+}
+void sd::solve_audited_column(const Column<Wide<4>>& column, const AuditedRule<Wide<4>>& rule) {
+  HWY_DYNAMIC_DISPATCH(column_in_4_words)(column, rule);
+}
+
+}  // namespace freesig
+#endif
