@@ -20,6 +20,7 @@ struct WideProduct {
   using Strip = Words<N, Vector>;
   using Block = sd::Block<sd::Wide<N>>;
   static constexpr std::size_t depth_block = 64;
+  static constexpr std::size_t width = N == 2 ? 3 : 2;  // independent sums hide the latency
 
   static HWY_NOINLINE void add(std::size_t rows, std::size_t columns, std::size_t depth,
                                const Block& a, const Block& b, const Block& c) {
@@ -31,8 +32,12 @@ struct WideProduct {
         for (std::size_t k = 0; k < run; ++k) {
           load(&a(i, from + k), used, packed[k]);
         }
-        for (std::size_t j = 0; j < columns; ++j) {
-          add_strip(packed, &b(from, j), run, &c(i, j), used);
+        std::size_t j = 0;
+        for (; j + width <= columns; j += width) {
+          add_strips<width>(packed, b.at(from, j), run, c.at(i, j), used);
+        }
+        for (; j < columns; ++j) {
+          add_strips<1>(packed, b.at(from, j), run, c.at(i, j), used);
         }
       }
     }
@@ -56,27 +61,40 @@ struct WideProduct {
     }
   }
 
-  static HWY_INLINE void add_strip(const Vector (*a)[N], const sd::Wide<N>* b, std::size_t depth,
-                                   sd::Wide<N>* c, std::size_t used) {
-    Strip sum;
-    load(c, used, sum.word.data());
+  template <std::size_t Width>
+  static HWY_INLINE void add_strips(const Vector (*a)[N], Block b, std::size_t depth, Block c,
+                                    std::size_t used) {
+    Strip sums[Width];
+    FREESIG_UNROLL
+    for (std::size_t j = 0; j < Width; ++j) {
+      load(&c(0, j), used, sums[j].word.data());
+    }
     for (std::size_t k = 0; k < depth;) {
       for (const std::size_t end = std::min(depth, k + sd::terms_gathered); k < end; ++k) {
-        Strip left;
-        Strip right;
+        FREESIG_UNROLL
+        for (std::size_t j = 0; j < Width; ++j) {
+          Strip left;
+          Strip right;
+          FREESIG_UNROLL
+          for (std::size_t w = 0; w < N; ++w) {
+            left.word[w] = a[k][w];
+            right.word[w] = b(k, j).words.word[w] - Vector{};
+          }
+          sums[j].gather(left, right);
+        }
+      }
+      FREESIG_UNROLL
+      for (Strip& sum : sums) {
+        sum.normalise();
+      }
+    }
+    FREESIG_UNROLL
+    for (std::size_t j = 0; j < Width; ++j) {
+      for (std::size_t lane = 0; lane < used; ++lane) {
         FREESIG_UNROLL
         for (std::size_t w = 0; w < N; ++w) {
-          left.word[w] = a[k][w];
-          right.word[w] = b[k].words.word[w] - Vector{};
+          c(lane, j).words.word[w] = sums[j].word[w][lane];
         }
-        sum.gather(left, right);
-      }
-      sum.normalise();
-    }
-    for (std::size_t lane = 0; lane < used; ++lane) {
-      FREESIG_UNROLL
-      for (std::size_t w = 0; w < N; ++w) {
-        c[lane].words.word[w] = sum.word[w][lane];
       }
     }
   }

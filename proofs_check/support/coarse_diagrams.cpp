@@ -49,8 +49,19 @@ struct Blunt {
   friend void add_product(Blunt& sum, Blunt a, Blunt b) { sum += a * b; }
   friend void add_dot(Blunt& sum, const Blunt* a, std::ptrdiff_t stride_a, const Blunt* b,
                       std::ptrdiff_t stride_b, std::size_t count) {
-    for (; count > 0; --count, a += stride_a, b += stride_b) {
-      add_product(sum, *a, *b);
+    // The worst order of summation would put every term through every rounding.
+    const bool is_worst = coarse_diagram_ring.rounding >= CoarseDiagrams::Rounding::far_up;
+    double magnitudes = std::abs(sum.value);
+    for (std::size_t k = 0; k < count; ++k, a += stride_a, b += stride_b) {
+      magnitudes += std::abs(a->value * b->value);
+      if (is_worst) {
+        sum.value += a->value * b->value;
+      } else {
+        add_product(sum, *a, *b);
+      }
+    }
+    if (is_worst) {
+      sum = rounded(sum.value, static_cast<double>(count) * magnitudes);
     }
   }
   friend double size_of(Blunt x) { return std::abs(x.value); }
@@ -61,8 +72,9 @@ struct BluntMidpoints {
   static constexpr sd::StateKinds kinds = sd::StateKinds::any;
 
   static sd::Arithmetic arithmetic() {
-    const Ball unit(std::ldexp(1 + 0x1p-16, 1 - coarse_diagram_ring.bits));
-    return coarse_diagram_ring.is_absolute ? sd::Arithmetic{Ball(0x1p-50), unit}
+    constexpr double own_rounding = 0x1p-50;
+    const Ball unit(std::ldexp(1.0, 1 - coarse_diagram_ring.bits) + own_rounding);
+    return coarse_diagram_ring.is_absolute ? sd::Arithmetic{Ball(own_rounding), unit}
                                            : sd::Arithmetic{unit, Ball(0x1p-1000)};
   }
   /// Inputs keep their precision, so that truncation can be small and does not hide the rounding.

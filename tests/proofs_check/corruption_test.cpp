@@ -182,10 +182,10 @@ std::vector<Corruption> analytic_corruptions() {
       {"diagrams_on_midpoints_have_no_radius",
        [](Ingredients& with) { spoil_result(with.sd_proved, [](Ball& k) { k = k.midpoint(); }); },
        {"sd-rounding"}},
-      {"the_diagrams_bound_is_a_hundredth_of_itself",
+      {"the_diagrams_bound_is_halved",
        [](Ingredients& with) {
          spoil_result(with.sd_coarse, [](Ball& k) {
-           const Ball radius = k.radius() / 100;
+           const Ball radius = k.radius() / 2;
            k = k.midpoint();
            k.add_error(radius);
          });

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
 
 #include <cstdlib>
 #include <string>
@@ -10,6 +11,7 @@
 #include "freesig/numerics/api/sample.hpp"
 #include "freesig/numerics/certified.hpp"
 #include "freesig/numerics/kernel.hpp"
+#include "freesig/numerics/sd/wide.hpp"
 #include "freesig/tests/numerics/reference_cases.hpp"
 #include "freesig/tests/support/awkward.hpp"
 
@@ -154,6 +156,60 @@ TEST(ProvedDiagrams, ThreadsThatShareATableGiveTheSameBall) {
   const Ball shared = rung.solve(x, y, {}, 4)(0, 0);
   EXPECT_GE(alone.accuracy_bits(), 31);
   EXPECT_TRUE(alone.contains(shared) && shared.contains(alone));
+}
+
+/// Its operands come from cancellations, so that their first words need not lead.
+template <std::size_t N>
+void expect_words_within_their_roundoff() {
+  using Value = sd::Wide<N>;
+  const Precision exact(1200);
+  AwkwardMaker make(N);
+  const auto operand = [&] {
+    const Ball start = sqrt(Ball(make.uniform(1, 4)));
+    const Ball rest = ldexp(sin(Ball(make.normal())), -static_cast<long>(make.below(53 * N)));
+    Value value(Words<N>::nearest(start + rest));
+    value -= Value(Words<N>::nearest(start));
+    return value * Value(1 / std::max(size_of(value), 1e-100));
+  };
+  for (int draw = 0; draw < 100; ++draw) {
+    Value sum = operand();
+    Ball truth = sum.words.exactly();
+    double magnitudes = size_of(sum);
+    const std::size_t terms = 1 + make.below(sd::terms_gathered);
+    for (std::size_t k = 0; k < terms; ++k) {
+      const Value a = operand();
+      const Value b = operand();
+      sum.words.gather(a.words, b.words);
+      add_product(truth, a.words.exactly(), b.words.exactly());
+      magnitudes += size_of(a) * size_of(b);
+    }
+    sum.words.normalise();
+    EXPECT_LE(abs(sum.words.exactly() - truth).upper_double(),
+              static_cast<double>(terms) * sd::roundoff_in_words(N) * magnitudes);
+    EXPECT_LE(size_of(sum), magnitudes * (1 + 0x1p-40));
+  }
+}
+
+TEST(ProvedDiagrams, WordsMeetTheAssumptionsOfTheTheorem) {
+  expect_words_within_their_roundoff<2>();
+  expect_words_within_their_roundoff<3>();
+  expect_words_within_their_roundoff<4>();
+}
+
+TEST(ProvedDiagrams, EveryInstructionSetProvesItsDigits) {
+  PathMaker make(8);
+  const Path x = make.rough(9, 3, 1);
+  const Path y = make.rough(8, 3, 1);
+  const Ball truth = in_arb_alone(x, y, {}, 48);
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const int digits : {8, 20, 30, 45}) {
+      const Ball found = certified_kernel(x, y, {}, digits);
+      EXPECT_TRUE(found.overlaps(truth)) << hwy::TargetName(target) << ", " << digits;
+      EXPECT_GE(found.accuracy_bits(), 3.32 * digits);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(ProvedDiagrams, DigitsTakeTheCheapestRung) {
