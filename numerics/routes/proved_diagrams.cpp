@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 #include <numeric>
 
@@ -56,6 +57,7 @@ struct ProofSize {
 
 bool wants_proved_diagrams(const Problem& problem, double budget) {
   return problem.spec->kind == Kind::sd && problem.output != Output::derivative &&
+         std::fegetround() == FE_TONEAREST &&
          (problem.accuracy.is_certified() || !std::isfinite(budget));
 }
 
@@ -113,13 +115,13 @@ Offer price_diagrams_in_fixed_point(const Problem& problem, double budget,
 
 extern const Route proved_diagrams{"proved diagrams", price_diagrams_in_words<1>,
                                    Rung::proved_doubles, Method::diagrams};
-extern const Route diagrams_in_2_words{"diagrams in 2 words", price_diagrams_in_words<2>,
-                                       Rung::words, Method::diagrams};
-extern const Route diagrams_in_3_words{"diagrams in 3 words", price_diagrams_in_words<3>,
-                                       Rung::words, Method::diagrams};
-extern const Route diagrams_in_4_words{"diagrams in 4 words", price_diagrams_in_words<4>,
-                                       Rung::words, Method::diagrams};
-extern const Route diagrams_in_fixed_point{"diagrams in fixed point", price_diagrams_in_fixed_point,
+extern const Route diagrams_in_two_words{"proved diagrams in 2 words", price_diagrams_in_words<2>,
+                                         Rung::words, Method::diagrams};
+extern const Route diagrams_in_three_words{"proved diagrams in 3 words", price_diagrams_in_words<3>,
                                            Rung::words, Method::diagrams};
+extern const Route diagrams_in_four_words{"proved diagrams in 4 words", price_diagrams_in_words<4>,
+                                          Rung::words, Method::diagrams};
+extern const Route diagrams_in_fixed_point{
+    "proved diagrams in fixed point", price_diagrams_in_fixed_point, Rung::words, Method::diagrams};
 
 }  // namespace freesig::routes

@@ -6,7 +6,7 @@
 
 // The rungs on which the diagram recurrence runs on midpoints; see docs/proofs-sd.md. Each gives
 // balls whose truncation is at most 2^-(bits + 1), for the problem's bits. Rounding adds what it
-// must, so a ball may be too wide.
+// must, so a ball may be too wide. The processor must round to nearest.
 namespace freesig::sd {
 
 [[nodiscard]] Solution prove_in_doubles(const Problem& problem, const Control& control);

@@ -111,16 +111,16 @@ HWY_INLINE void wide_column([[maybe_unused]] const sd::Column<sd::Wide<N>>& colu
 }
 
 bool has_words() { return words_are_fused; }
-void column_in_2_words(const sd::Column<sd::Wide<2>>& column,
-                       const sd::AuditedRule<sd::Wide<2>>& rule) {
+void column_in_two_words(const sd::Column<sd::Wide<2>>& column,
+                         const sd::AuditedRule<sd::Wide<2>>& rule) {
   wide_column(column, rule);
 }
-void column_in_3_words(const sd::Column<sd::Wide<3>>& column,
-                       const sd::AuditedRule<sd::Wide<3>>& rule) {
+void column_in_three_words(const sd::Column<sd::Wide<3>>& column,
+                           const sd::AuditedRule<sd::Wide<3>>& rule) {
   wide_column(column, rule);
 }
-void column_in_4_words(const sd::Column<sd::Wide<4>>& column,
-                       const sd::AuditedRule<sd::Wide<4>>& rule) {
+void column_in_four_words(const sd::Column<sd::Wide<4>>& column,
+                          const sd::AuditedRule<sd::Wide<4>>& rule) {
   wide_column(column, rule);
 }
 
@@ -131,20 +131,20 @@ HWY_AFTER_NAMESPACE();
 namespace freesig {
 
 HWY_EXPORT(has_words);
-HWY_EXPORT(column_in_2_words);
-HWY_EXPORT(column_in_3_words);
-HWY_EXPORT(column_in_4_words);
+HWY_EXPORT(column_in_two_words);
+HWY_EXPORT(column_in_three_words);
+HWY_EXPORT(column_in_four_words);
 
 bool sd::words_available() { return HWY_DYNAMIC_DISPATCH(has_words)(); }
 
 void sd::solve_audited_column(const Column<Wide<2>>& column, const AuditedRule<Wide<2>>& rule) {
-  HWY_DYNAMIC_DISPATCH(column_in_2_words)(column, rule);
+  HWY_DYNAMIC_DISPATCH(column_in_two_words)(column, rule);
 }
 void sd::solve_audited_column(const Column<Wide<3>>& column, const AuditedRule<Wide<3>>& rule) {
-  HWY_DYNAMIC_DISPATCH(column_in_3_words)(column, rule);
+  HWY_DYNAMIC_DISPATCH(column_in_three_words)(column, rule);
 }
 void sd::solve_audited_column(const Column<Wide<4>>& column, const AuditedRule<Wide<4>>& rule) {
-  HWY_DYNAMIC_DISPATCH(column_in_4_words)(column, rule);
+  HWY_DYNAMIC_DISPATCH(column_in_four_words)(column, rule);
 }
 
 }  // namespace freesig

@@ -222,9 +222,9 @@ TEST(ProvedDiagrams, DigitsTakeTheCheapestRung) {
   EXPECT_THAT(routes(8), testing::ElementsAre("proved diagrams"));
   EXPECT_THAT(routes(8, Method::balls), testing::ElementsAre("diagrams in balls"));
   if (sd::words_available()) {
-    EXPECT_THAT(routes(20), testing::ElementsAre("diagrams in 2 words"));
-    EXPECT_THAT(routes(30), testing::ElementsAre("diagrams in 3 words"));
-    EXPECT_THAT(routes(45), testing::ElementsAre("diagrams in 4 words"));
+    EXPECT_THAT(routes(20), testing::ElementsAre("proved diagrams in 2 words"));
+    EXPECT_THAT(routes(30), testing::ElementsAre("proved diagrams in 3 words"));
+    EXPECT_THAT(routes(45), testing::ElementsAre("proved diagrams in 4 words"));
   }
 }
 
