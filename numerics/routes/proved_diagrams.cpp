@@ -62,7 +62,7 @@ bool wants_proved_diagrams(const Problem& problem, double budget) {
 }
 
 Offer offer_if_feasible(const Problem& problem, const ProofSize& size, double entry_bytes,
-                        Offer offer) {
+                        const Offer& offer) {
   try {
     sd::require_table_memory(size.states, entry_bytes);
   } catch (const LimitError&) {

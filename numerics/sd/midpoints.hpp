@@ -121,15 +121,16 @@ class MidpointSolver {
         Sensitivities(converted<double>(own.chain, [](const Value& x) { return size_of(x); }));
     const Partition& partition = own.chain.partition();
     own.ledger.clear(partition, partition);
-    const Matrix<Value> edges = edges_between(own, own, own.cosine_error);
+    const Matrix<Value> edges = edges_between(own, own, own.cosine_error, control);
     own.table.solve_triangle(
         partition, right,
         solver({{own.chain, own.chain, edges}, own.sensitivities, own.sensitivities, own.ledger}),
         control);
   }
 
-  Matrix<Value> edges_between(const Triangle& row, const Triangle& column, Ball& error) const {
-    Cosines<Value> cosines = row.path->cosines(*column.path, arithmetic_);
+  Matrix<Value> edges_between(const Triangle& row, const Triangle& column, Ball& error,
+                              const Control& control) const {
+    Cosines<Value> cosines = row.path->cosines(*column.path, arithmetic_, control.stage(0, 0));
     error = std::move(cosines.error);
     return edge_weights(row.chain, column.chain, cosines.values);
   }
@@ -140,7 +141,7 @@ class MidpointSolver {
       return unbounded();
     }
     Ball error;
-    const Matrix<Value> edges = edges_between(row, column, error);
+    const Matrix<Value> edges = edges_between(row, column, error, control);
     worker.ledger.clear(row.chain.partition(), column.chain.partition());
     worker.between.solve_rectangle(row.table, column.table, Value(1), Right::discard,
                                    solver({{row.chain, column.chain, edges},

@@ -61,9 +61,9 @@ class StoredPath {
 
   [[nodiscard]] bool is_planned() const { return error.is_finite(); }
 
-  [[nodiscard]] Cosines<Value> cosines(const StoredPath& other,
-                                       const Arithmetic& arithmetic) const {
-    return lifted_.is_linear() ? linear_cosines(other, arithmetic) : lifted_cosines(other);
+  [[nodiscard]] Cosines<Value> cosines(const StoredPath& other, const Arithmetic& arithmetic,
+                                       const Control& control) const {
+    return lifted_.is_linear() ? linear_cosines(other, arithmetic) : lifted_cosines(other, control);
   }
 
  private:
@@ -105,8 +105,9 @@ class StoredPath {
                                    arithmetic.floor * (4 * channels)};
   }
 
-  [[nodiscard]] Cosines<Value> lifted_cosines(const StoredPath& other) const {
-    const Matrix<Ball> products = ball_inner_products(lifted_, other.lifted_);
+  [[nodiscard]] Cosines<Value> lifted_cosines(const StoredPath& other,
+                                              const Control& control) const {
+    const Matrix<Ball> products = ball_inner_products(lifted_, other.lifted_, control);
     Cosines<Value> result{Matrix<Value>(products.rows(), products.columns(), Value(0)), {}};
     for (std::size_t i = 0; i < products.rows(); ++i) {
       for (std::size_t j = 0; j < products.columns(); ++j) {
