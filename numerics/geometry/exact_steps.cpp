@@ -55,16 +55,14 @@ long offset_bits(const ExactSteps& x) {
 
 Matrix<Ball> lifted_inner_products(const ExactSteps& x, const ExactSteps& y,
                                    const Control& control) {
-  const long bits = Precision::current() + cancelled_bits(x) + cancelled_bits(y) +
-                    std::max(offset_bits(x), offset_bits(y));
-  const Precision guard(bits);
+  const Precision guard(Precision::current() + cancelled_bits(x) + cancelled_bits(y) +
+                        std::max(offset_bits(x), offset_bits(y)));
   const std::vector<Ball> u(x.points().entries().begin(), x.points().entries().end());
   const std::vector<Ball> v(y.points().entries().begin(), y.points().entries().end());
   const std::size_t width = x.channels();
   constexpr std::size_t band = 64;
   Matrix<Ball> result(x.size(), y.size());
   parallel_for(divide_up(x.size(), band), control, [&](std::size_t k, unsigned /*worker*/) {
-    const Precision precision(bits);
     std::vector<Ball> above(y.size() + 1);
     std::vector<Ball> row(y.size() + 1);
     std::vector<Ball> gap(width);

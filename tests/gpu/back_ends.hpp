@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
@@ -31,10 +32,11 @@ inline void add_to_bundle(const gpu::Case& item) {
   }
 }
 
-/// Passes jobs on, and remembers the last.
+/// Passes jobs on, and remembers the last with its answer.
 struct Watched : Accelerator {
   std::unique_ptr<Accelerator> inner;
   device::Job last;
+  std::vector<double> answer;
   bool wavefront = false;
 
   [[nodiscard]] std::string name() const override { return inner->name(); }
@@ -43,7 +45,7 @@ struct Watched : Accelerator {
     if (auto* scheme = std::get_if<device::SchemeJob>(&last)) {
       scheme->wavefront = wavefront;
     }
-    return inner->run(last, progress);
+    return answer = inner->run(last, progress);
   }
 };
 
@@ -74,7 +76,10 @@ class OnBackEnd : public testing::TestWithParam<std::string> {
                                            << values[k] - expected[k] << " against " << allowed[k];
       }
     }
-    if (GetParam() == "emulator") {
+    // A call may split its job, skip it, or solve some entries again on the CPU.
+    const bool is_last_answer =
+        std::ranges::mismatch(values, watched.answer).in1 >= values.begin() + std::ssize(expected);
+    if (GetParam() == "emulator" && is_last_answer) {
       add_to_bundle({testing::UnitTest::GetInstance()->current_test_info()->name(), watched.last,
                      expected, allowed});
     }

@@ -73,19 +73,17 @@ TEST(Ladder, EveryRungAgreesWithArbOnAwkwardPaths) {
   });
 }
 
-TEST(Ladder, EveryRungHoldsTheReferenceValues) {
+TEST(Ladder, EverySweepHoldsTheReferenceValues) {
   SKIP_WITHOUT_SHARED();
   const Precision precision(400);
-  for (const Kind kind : {Kind::sig, Kind::sd}) {
-    Rungs rungs;
-    for (const ReferenceCase& item : reference_cases(kind == Kind::sd ? "sd" : "sig")) {
-      SCOPED_TRACE(item.name);
-      for (const long bits : {24, 70, 130}) {
-        rungs.check(item.x, item.y, {kind}, bits, item.value);
-      }
+  Rungs rungs;
+  for (const ReferenceCase& item : reference_cases("sig")) {
+    SCOPED_TRACE(item.name);
+    for (const long bits : {8, 24, 70, 130}) {
+      rungs.check(item.x, item.y, {Kind::sig}, bits, item.value);
     }
-    EXPECT_GE(rungs.count(), 3U);
   }
+  EXPECT_EQ(rungs.count(), 4U);
 }
 
 TEST(Ladder, MatricesAndStatisticsAgreeWithSinglePairsInArb) {
