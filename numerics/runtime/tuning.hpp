@@ -90,7 +90,7 @@ inline constexpr double felt_size = 10;
 
 // Fock space. Time is in flops of a large matrix product.
 
-/// Measured: what planning costs, in flops of a large matrix product, and what it stores.
+/// Measured: what planning costs, and what it stores.
 inline constexpr double planning_flops_per_segment = 3e5;
 inline constexpr double planning_flops_per_path = 4e7;
 inline constexpr double bytes_per_segment = 400;
@@ -108,12 +108,10 @@ inline constexpr double segments_worth_an_outline = 2e4;
 inline constexpr std::size_t outline_steps = 256;
 /// An outline is seldom much harder than its path, so this leaves a wide margin.
 inline constexpr double outline_margin = 1000;
-/// Measured: the overheads of a node, a term and a word of the tree.
-/// Measured costs, in flops of a large matrix product.
+/// Measured: the overheads of a node of the tree, and of a byte of a segment.
 inline constexpr double flops_per_node = 1e5;
 inline constexpr double flops_per_segment_byte = 10;
-/// Measured costs, in flops of a large matrix product: of starting a term, and of a pass over one
-/// entry of its output.
+/// Measured: starting a term, and a pass over one entry of its output.
 inline constexpr double flops_per_term = 2000;
 inline constexpr double flops_per_output = 16;
 

@@ -29,16 +29,31 @@ def _prepare(
 
 @overload
 def mmd(
-    X: SampleLike, Y: SampleLike, *, biased: bool = False, normalize: bool = False, digits: None = None,
+    X: SampleLike,
+    Y: SampleLike,
+    *,
+    biased: bool = False,
+    normalize: bool = False,
+    digits: None = None,
     **options: Unpack[Options],
 ) -> Estimate: ...
 @overload
 def mmd(
-    X: SampleLike, Y: SampleLike, *, biased: bool = False, normalize: bool = False, digits: int,
+    X: SampleLike,
+    Y: SampleLike,
+    *,
+    biased: bool = False,
+    normalize: bool = False,
+    digits: int,
     **options: Unpack[Options],
 ) -> Certified: ...
 def mmd(
-    X: SampleLike, Y: SampleLike, *, biased: bool = False, normalize: bool = False, digits: int | None = None,
+    X: SampleLike,
+    Y: SampleLike,
+    *,
+    biased: bool = False,
+    normalize: bool = False,
+    digits: int | None = None,
     **options: Unpack[Options],
 ) -> Estimate | Certified:
     """The squared maximum mean discrepancy. The unbiased estimate can be negative.

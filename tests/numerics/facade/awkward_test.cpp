@@ -201,7 +201,7 @@ TEST(Awkward, ABiasedMmdIsNeverNegative) {
   const std::vector<Path> xs = walks(6, 1, 3);
   std::vector<Path> ys = xs;
   for (int turn = 0; turn < 6; ++turn) {
-    std::ranges::rotate(ys, ys.begin() + 1);
+    std::rotate(ys.begin(), ys.begin() + 1, ys.end());
     for (const Kind kind : {Kind::sd, Kind::sig}) {
       EXPECT_GE(mmd2(xs, ys, {kind}, {Estimator::biased}).value, 0);
       EXPECT_GE(mmd2_gradient(xs, ys, {kind}, {Estimator::biased}).value, 0);

@@ -126,7 +126,10 @@ TEST(Fock, HoldingFewerFeaturesAtOnceChangesNothing) {
   std::vector<Steps> paths;
   for (std::size_t k = 0; k < 8; ++k) paths.push_back(rough(4, 2, Rational(k, 12), k));
   for (const std::size_t columns : {0, 2, 7}) {
-    const fock::Request request{Output::values, columns == 0 ? PairSet{paths, paths, Shape::symmetric} : PairSet{paths, std::span(paths).last(columns)}, 1e-8};
+    const fock::Request request{Output::values,
+                                columns == 0 ? PairSet{paths, paths, Shape::symmetric}
+                                             : PairSet{paths, std::span(paths).last(columns)},
+                                1e-8};
     fock::FeaturePlan plan = fock::make_plan(request, {}).value();
     const Matrix<Estimate> whole = fock::gram(plan, {});
     plan.block_size = 3;

@@ -155,7 +155,7 @@ TEST(SigBalls, DoNotDependOnTheThreads) {
 TEST(SigBalls, RefuseHopelessRequests) {
   const Path huge{{0}, {1'000'000'000}};
   EXPECT_THROW(enclosure(huge, huge), LimitError);
-  EXPECT_THROW(sig::level_terms(ExactSteps(huge), ExactSteps(huge), -1), InputError);
+  EXPECT_THROW((void)sig::level_terms(ExactSteps(huge), ExactSteps(huge), -1), InputError);
 }
 
 }  // namespace
