@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include "freesig/numerics/runtime/tuning.hpp"
 
 namespace freesig::fock {
 namespace {
