@@ -12,8 +12,9 @@ void SpecOptions::declare(Options& options) {
   options.flag("--add-time", spec_.add_time, "Append a channel that runs from 0 to 1");
   options.flag("--lead-lag", spec_.lead_lag, "Apply the lead-lag transform");
   options.add("--rbf", spec_.rbf_sigma, "Lift the points by a Gaussian kernel of this width");
-  options.add("--method", method_, "Insist on diagrams or Fock features for sd, or on Arb alone")
-      .choices({"automatic", "diagrams", "fock", "balls"});
+  options.add("--level", spec_.level, "Cut the kernel's series after this level");
+  options.add("--method", method_, "Insist on one method, or on Arb alone")
+      .choices({"automatic", "diagrams", "fock", "automata", "sweep", "features", "balls"});
 }
 
 KernelSpec SpecOptions::spec(Accelerator* accelerator) const {

@@ -13,7 +13,7 @@
 
 namespace freesig::cli {
 
-/// --kind, --scale, --add-time, --lead-lag, --rbf and --method.
+/// --kind, --scale, --add-time, --lead-lag, --rbf, --level and --method.
 class SpecOptions {
  public:
   void declare(Options& options);

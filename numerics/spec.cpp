@@ -1,22 +1,51 @@
 #include "freesig/numerics/spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
 #include "freesig/core/error.hpp"
+#include "freesig/core/limits.hpp"
 
 namespace freesig {
 namespace {
 
-constexpr std::array<std::string_view, 4> method_names{"automatic", "diagrams", "fock", "balls"};
+constexpr std::array<std::string_view, 7> method_names{"automatic", "diagrams", "fock",    "balls",
+                                                       "automata",  "sweep",    "features"};
 
 }  // namespace
 
 void require_cpu(const Accelerator* accelerator, std::string_view what) {
   if (accelerator != nullptr) {
     throw LimitError(fmt::format("{} can be computed only on the CPU", what));
+  }
+}
+
+void require_consistent(const KernelSpec& spec) {
+  if (spec.level) {
+    if (*spec.level < 0) {
+      throw InputError(fmt::format("the level must be at least 0, not {}", *spec.level));
+    }
+    require_at_most(*spec.level, limits::level, "the level");
+    require_cpu(spec.accelerator, "a kernel cut at a level");
+  }
+  if (spec.method == Method::automatic || spec.method == Method::balls) {
+    return;
+  }
+  const std::string method = fmt::format("the method '{}'", to_string(spec.method));
+  const bool is_for_sig = spec.method == Method::sweep || spec.method == Method::features;
+  if (spec.kind != (is_for_sig ? Kind::sig : Kind::sd)) {
+    throw InputError(fmt::format("only the {} kernel has {}",
+                                 is_for_sig ? "signature" : "Schwinger-Dyson", method));
+  }
+  if (spec.method == Method::diagrams || spec.method == Method::sweep) {
+    return;
+  }
+  require_cpu(spec.accelerator, method);
+  if (spec.rbf_sigma) {
+    throw InputError(fmt::format(
+        "{} needs the linear kernel, since a lift has infinitely many channels", method));
   }
 }
 
@@ -54,8 +83,8 @@ Kind parse_kind(std::string_view name) {
 Method parse_method(std::string_view name) {
   const auto* const found = std::ranges::find(method_names, name);
   if (found == method_names.end()) {
-    throw InputError(fmt::format(
-        "the method must be 'automatic', 'diagrams', 'fock' or 'balls', not '{}'", name));
+    throw InputError(fmt::format("the method must be one of '{}', not '{}'",
+                                 fmt::join(method_names, "', '"), name));
   }
   return static_cast<Method>(found - method_names.begin());
 }

@@ -14,10 +14,10 @@ class Lift;
 /// The Schwinger-Dyson kernel, or the signature kernel.
 enum class Kind { sd, sig };
 
-/// `automatic` goes by predicted cost. `diagrams` and `fock` are the Schwinger-Dyson kernel's two
-/// methods. `balls` is either kernel's recurrence in Arb alone, which the other proofs are checked
-/// by.
-enum class Method { automatic, diagrams, fock, balls };
+/// `automatic` goes by predicted cost. `diagrams`, `fock` and `automata` are the Schwinger-Dyson
+/// kernel's methods, and `sweep` and `features` the signature kernel's. `balls` is either kernel's
+/// recurrence in Arb alone, which the other proofs are checked by.
+enum class Method { automatic, diagrams, fock, balls, automata, sweep, features };
 
 inline constexpr double default_tolerance = 1e-12;
 
@@ -38,10 +38,15 @@ struct KernelSpec {
   /// Another static kernel of the width `rbf_sigma`, in place of the Gaussian; see
   /// geometry/lift.hpp.
   const Lift* lift = nullptr;
+  /// Cuts the kernel's series after this level.
+  std::optional<int> level = std::nullopt;
 };
 
 /// Throws LimitError if an accelerator is asked for, since nothing falls back quietly.
 void require_cpu(const Accelerator* accelerator, std::string_view what);
+
+/// Throws InputError if the level is out of range, or the method does not suit the rest.
+void require_consistent(const KernelSpec& spec);
 
 /// Whether K(x, x) is 1 for every path, so that no kernel is larger.
 [[nodiscard]] bool is_normalized(Kind kind);

@@ -2,6 +2,7 @@
 
 #include "freesig/cli/command.hpp"
 #include "freesig/cli/shared_options.hpp"
+#include "freesig/core/error.hpp"
 #include "freesig/numerics/kernel.hpp"
 
 namespace freesig::cli {
@@ -12,14 +13,16 @@ class SeriesCommand : public Command {
   void declare(Options& options) override {
     paths_.declare(options);
     spec_.declare(options);
-    options.add("--level", level_, "The last level").required();
   }
 
   Outcome run(Console& console) override {
+    const KernelSpec spec = spec_.spec();
+    if (!spec.level) {
+      throw InputError("--level is required");
+    }
     const auto [x, y] = paths_.read(console);
-    const std::vector<Rational> terms =
-        y ? level_terms(x, *y, spec_.spec(), level_, console.control())
-          : level_terms(x, spec_.spec(), level_, console.control());
+    const std::vector<Rational> terms = y ? level_terms(x, *y, spec, *spec.level, console.control())
+                                          : level_terms(x, spec, *spec.level, console.control());
     std::vector<Json> fractions;
     std::string text;
     for (const Rational& term : terms) {
@@ -34,7 +37,6 @@ class SeriesCommand : public Command {
  private:
   PathArguments paths_;
   SpecOptions spec_;
-  int level_ = 0;
 };
 
 }  // namespace

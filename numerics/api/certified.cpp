@@ -42,9 +42,12 @@ long bits_for(int digits, const KernelSpec& spec) {
     throw InputError(fmt::format("the number of digits must be at least 1, not {}", digits));
   }
   require_at_most(digits, limits::digits, "the number of digits");
-  if (spec.method == Method::fock) {
-    throw InputError("Fock features give doubles only, not certified digits");
+  if (spec.method == Method::fock || spec.method == Method::automata ||
+      spec.method == Method::features) {
+    throw InputError(fmt::format("the method '{}' gives doubles only, not certified digits",
+                                 to_string(spec.method)));
   }
+  require_consistent(spec);
   return static_cast<long>(std::ceil(digits * std::log2(10.0))) + 4;
 }
 

@@ -99,6 +99,9 @@ Chooser::Choice Chooser::choose(const Problem& problem, Tried tried, const Contr
   // A device or a method that was asked for has the first turn, and only higher precision follows.
   const KernelSpec& spec = *problem.spec;
   const auto is_allowed = [&](const Route& route) {
+    if (route.levels == (spec.level ? Levels::whole : Levels::cut)) {
+      return false;
+    }
     const bool is_asked = spec.method == Method::automatic || route.method == spec.method;
     if (problem.accuracy.is_certified()) {
       return route.rung >= Rung::proved_doubles && (is_asked || spec.method != Method::balls);

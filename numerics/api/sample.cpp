@@ -15,16 +15,7 @@ void require_valid(const KernelSpec& spec, double tolerance) {
         "the tolerance must lie between 1e-15 and 1, not {}; for more, ask for certified digits",
         tolerance));
   }
-  if ((spec.method == Method::diagrams || spec.method == Method::fock) && spec.kind != Kind::sd) {
-    throw InputError("only the Schwinger-Dyson kernel has diagrams and Fock features");
-  }
-  if (spec.method == Method::fock) {
-    require_cpu(spec.accelerator, "Fock features");
-  }
-  if (spec.method == Method::fock && spec.rbf_sigma) {
-    throw InputError(
-        "Fock features need the linear kernel, since RBF has infinitely many channels");
-  }
+  require_consistent(spec);
 }
 
 void check_samples(Paths xs, Paths ys, const KernelSpec& spec, const Control& control) {

@@ -23,6 +23,9 @@ struct Offer {
 /// A route's arithmetic. Those from `proved_doubles` on certify their kernels.
 enum class Rung : std::uint8_t { doubles, twofold, proved_doubles, words, balls };
 
+/// Whether a route gives whole kernels, those cut at `KernelSpec::level`, or either.
+enum class Levels : std::uint8_t { whole, cut, either };
+
 /// One method. It knows nothing of the chooser or of other routes.
 struct Route {
   const char* name;
@@ -32,6 +35,7 @@ struct Route {
   /// The value of `KernelSpec::method` that insists on it, if any.
   Method method = Method::automatic;
   bool on_device = false;
+  Levels levels = Levels::whole;
 };
 
 /// Solves the pairs one by one: all threads share a single pair, and otherwise each takes its own.

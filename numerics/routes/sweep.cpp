@@ -47,7 +47,7 @@ Offer price_sweep_in_balls(const Problem& problem, double budget, const Control&
 
 }  // namespace
 
-extern const Route sweep{"sweep", price_sweep};
+extern const Route sweep{"sweep", price_sweep, Rung::doubles, Method::sweep};
 extern const Route twofold_sweep{"sweep in pairs of doubles", price_twofold_sweep, Rung::twofold};
 extern const Route sweep_in_balls{"sweep in balls", price_sweep_in_balls, Rung::balls,
                                   Method::balls};

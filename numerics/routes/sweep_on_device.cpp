@@ -90,6 +90,6 @@ Offer price_sweep_on_device(const Problem& problem, double /*budget*/, const Con
 }  // namespace
 
 extern const Route sweep_on_device{"sweep on the device", price_sweep_on_device, Rung::doubles,
-                                   Method::automatic, true};
+                                   Method::sweep, true};
 
 }  // namespace freesig::routes

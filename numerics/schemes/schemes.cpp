@@ -26,6 +26,9 @@ struct SchemeInput {
 };
 
 void require_scheme_paths(const Path& x, const Path& y, const KernelSpec& spec) {
+  if (spec.level) {
+    throw InputError("the paper's schemes cannot be cut at a level");
+  }
   if (spec.kind != Kind::sd) {
     throw InputError("the paper's schemes compute the Schwinger-Dyson kernel, not kind sig");
   }

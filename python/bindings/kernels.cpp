@@ -26,13 +26,15 @@ std::vector<Path> optional_paths(const std::optional<Sample>& sample) {
 }
 
 void make_spec(KernelSpec* spec, std::string_view kind, const Ratio& scale, bool add_time,
-               bool lead_lag, const std::optional<Ratio>& rbf, std::string_view method) {
+               bool lead_lag, const std::optional<Ratio>& rbf, std::string_view method,
+               std::optional<int> level) {
   new (spec) KernelSpec{parse_kind(kind),
                         to_rational(scale),
                         add_time,
                         lead_lag,
                         rbf ? std::optional(to_rational(*rbf)) : std::nullopt,
                         parse_method(method)};
+  spec->level = level;
 }
 
 ValueAndError kernel_of(const Points& x, const std::optional<Points>& y, const KernelSpec& spec,
@@ -187,7 +189,7 @@ void bind_kernels(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<KernelSpec>(module, "Spec")
       .def("__init__", make_spec, "kind"_a, "scale"_a, "add_time"_a, "lead_lag"_a, "rbf"_a.none(),
-           "method"_a);
+           "method"_a, "level"_a.none());
   nb::class_<StatisticOptions>(module, "Statistic").def("__init__", make_statistic);
   module.def("kernel", kernel_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "run"_a);
   module.def("certified_kernel", certified_of, "x"_a, "y"_a.none(), "spec"_a, "digits"_a, "run"_a);

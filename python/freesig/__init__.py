@@ -2,6 +2,7 @@
 
 from . import combinatorics, testing
 from ._data import fractional_brownian, read
+from ._features import features, signature, signature_gradient
 from ._gram import gram
 from ._kernels import gradient, gram_gradient, kernel, series
 from ._native import core as _native_core
@@ -25,6 +26,7 @@ __all__ = [
     "Notice",
     "TwoSampleResult",
     "combinatorics",
+    "features",
     "fractional_brownian",
     "gradient",
     "gram",
@@ -36,6 +38,8 @@ __all__ = [
     "moment_coefficients",
     "read",
     "series",
+    "signature",
+    "signature_gradient",
     "testing",
     "two_sample_test",
     "verify",

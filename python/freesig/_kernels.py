@@ -9,7 +9,7 @@ from ._inputs import PathLike, SampleLike, as_count, as_pair, as_samples, as_wei
 from ._layout import Layout
 from ._native import core
 from ._results import Certified, Estimate, Gradient, GramGradient, as_certified
-from ._settings import Options, as_digits, as_flag, parse
+from ._settings import Options, SeriesOptions, as_digits, as_flag, parse
 
 
 @overload
@@ -33,7 +33,9 @@ def kernel(
     lead_lag  applies the lead-lag transform
     add_time  appends a channel that runs from 0 to 1
     rbf       sigma, to lift the points by exp(-r^2 / (2 sigma^2))
-    method    "automatic"; "diagrams" or "fock" for the Schwinger-Dyson kernel; "balls" for Arb
+    level     cuts the kernel's series after this level
+    method    "automatic"; "diagrams", "fock" or "automata" for the Schwinger-Dyson kernel;
+              "sweep" or "features" for the signature kernel; "balls" for Arb
     threads   every processor by default; it never changes a result
     progress  True for a line on standard error, or a function of the fraction done
 
@@ -49,10 +51,10 @@ def kernel(
 
 
 def series(
-    x: PathLike, y: PathLike | None = None, *, level: int, **options: Unpack[Options]
+    x: PathLike, y: PathLike | None = None, *, level: int, **options: Unpack[SeriesOptions]
 ) -> list[Fraction]:
     """The exact, signed terms of the kernel's series, for levels 0 to `level`."""
-    settings, run = parse(options)
+    settings, run = parse({**options})
     first, second = as_pair(x, y, layout=Layout(options))
     terms = core.series(first, second, settings.spec(), as_count(level, "level"), run)
     return [to_fraction(term) for term in terms]

@@ -4,7 +4,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import Literal, TypeAlias, TypedDict
 
 from ._inputs import Number, Ratio, as_count, as_ratio
@@ -16,18 +16,22 @@ Kind: TypeAlias = Literal["sd", "sig"]
 Progress: TypeAlias = bool | Callable[[float], object]
 
 
-class Options(TypedDict, total=False):
+class SeriesOptions(TypedDict, total=False):
     kind: Kind
     tol: float
     scale: Number
     add_time: bool
     lead_lag: bool
     rbf: Number | None
-    method: Literal["automatic", "diagrams", "fock", "balls"]
+    method: Literal["automatic", "diagrams", "fock", "automata", "sweep", "features", "balls"]
     channels_first: bool | None
     missing: Missing
     threads: int | None
     progress: Progress
+
+
+class Options(SeriesOptions, total=False):
+    level: int | None
 
 
 @dataclass(slots=True)
@@ -41,9 +45,18 @@ class Settings:
     lead_lag: bool
     rbf: Ratio | None
     method: str
+    # Saved tiles are marked with the repr of the fields above, and with `further()`.
+    level: int | None = field(default=None, repr=False)
+
+    def further(self) -> dict[str, object]:
+        """The fields that the repr leaves out, where they differ from their defaults."""
+        values = ((f, getattr(self, f.name)) for f in fields(self) if not f.repr)
+        return {f.name: value for f, value in values if value != f.default}
 
     def spec(self) -> core.Spec:
-        return core.Spec(self.kind, self.scale, self.add_time, self.lead_lag, self.rbf, self.method)
+        return core.Spec(
+            self.kind, self.scale, self.add_time, self.lead_lag, self.rbf, self.method, self.level
+        )
 
 
 class ProgressLine:
@@ -102,7 +115,7 @@ def parse(options: Options) -> tuple[Settings, core.Run]:
     if unknown := options.keys() - Options.__optional_keys__:
         known = ", ".join(Options.__annotations__)
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}; the options are {known}")
-    rbf = options.get("rbf")
+    rbf, level = options.get("rbf"), options.get("level")
     settings = Settings(
         kind=str(options.get("kind", "sd")),
         tol=_as_tolerance(options.get("tol", 1e-12)),
@@ -111,5 +124,6 @@ def parse(options: Options) -> tuple[Settings, core.Run]:
         lead_lag=as_flag(options.get("lead_lag", False), "lead_lag"),
         rbf=None if rbf is None else as_ratio(rbf, "rbf"),
         method=str(options.get("method", "automatic")),
+        level=None if level is None else as_count(level, "level"),
     )
     return settings, make_run(options.get("threads"), options.get("progress"))

@@ -45,7 +45,7 @@ class TiledGram:
         methods = [self.settings.method]
         if self.settings.kind == "sd" and methods == ["automatic"]:
             # All tiles share the whole job's method, if it has one. Saved ones may have used any.
-            methods = [chosen, *({"automatic", "diagrams", "fock"} - {chosen})]
+            methods = [chosen, *({"automatic", "diagrams", "fock", "automata"} - {chosen})]
             self.settings = replace(self.settings, method=chosen)
         shape = len(self.xs), len(self.xs if self.ys is None else self.ys)
         result = np.empty(shape), np.empty(shape)
@@ -124,6 +124,8 @@ class TiledGram:
         settings = replace(self.settings, method=method)
         header = _TILE_FORMAT, settings, self.normalize, self.side, self.ys is None
         digest = hashlib.sha256(repr((*header, len(self.xs))).encode())
+        if further := settings.further():
+            digest.update(repr(further).encode())
         for path in (*self.xs, *(() if self.ys is None else self.ys)):
             if isinstance(path, np.ndarray):
                 digest.update(repr(path.shape).encode() + path.astype("<f8").tobytes())
