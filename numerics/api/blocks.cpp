@@ -89,6 +89,7 @@ void Blocks::add(const Problem& whole, const SizeClass& rows, const SizeClass& c
                  Shape shape) {
   Problem& block = blocks_.emplace_back(whole);
   block.pairs = {rows.steps, columns.steps, shape};
+  block.takes_bare_values = false;
   block.x_sources = rows.sources;
   block.y_sources = columns.sources;
   if (whole.output != Output::derivative) {

@@ -25,6 +25,7 @@ struct Single {
     problem.pairs = {whole.pairs.xs.subspan(pair.row, 1), whole.pairs.ys.subspan(pair.column, 1)};
     problem.x_sources = whole.x_sources.subspan(pair.row, 1);
     problem.y_sources = whole.y_sources.subspan(pair.column, 1);
+    problem.takes_bare_values = false;
     if (whole.output == Output::derivative) {
       weight = {1, 1, whole.pairs.weight(pair)};
       problem.pairs.weights = &weight;
@@ -89,6 +90,15 @@ Chooser::Chooser(const Problem& problem, const Control& control, routes::List ro
     : problem_(problem), routes_(routes), blocks_(problem) {
   for (const Problem& block : blocks_.all()) {
     choices_.push_back(choose(block, {}, control.stage(0, 0)));
+  }
+  const auto embedding = std::ranges::find_if(
+      choices_, [&](const Choice& choice) { return routes_[choice.route]->embeds_paths; });
+  if (choices_.size() > 1 && embedding != choices_.end()) {
+    const std::size_t route = embedding->route;
+    Offer offer = routes_[route]->price(problem, seconds(), control.stage(0, 0));
+    if (offer.seconds < seconds()) {
+      choices_ = {{route, std::move(offer)}};
+    }
   }
 }
 
@@ -306,6 +316,28 @@ void Chooser::climb(std::vector<Open> open, Solution& whole, const Control& cont
   }
 }
 
+void Chooser::solve_block(const Problem& block, const Choice& choice, Tried tried, Solution& whole,
+                          const Control& control) const {
+  Solution part = choice.offer.solve(block, control);
+  if (part.has_given_up && block.pairs.size() > 1) {
+    tried.set(choice.route);
+    for (const Problem& again : &block == &problem_ ? blocks_.all() : std::span(&block, 1)) {
+      const Choice next = choose(again, tried, control.stage(0, 0));
+      announce_wait(next.offer.seconds, control, "solving by another method",
+                    [] { return "a smaller scale or a looser tolerance would shorten it"; });
+      solve_block(again, next, tried, whole, control);
+    }
+  } else if (part.are_means || part.bare_values.rows() > 0) {
+    whole = std::move(part);
+    std::for_each_n(whole.values.data(), whole.values.entries().size(),
+                    [&](Estimate& entry) { entry.route = routes_[choice.route]->name; });
+  } else {
+    std::vector<Open> open;
+    collect(block, std::move(part), choice.route, tried, whole, open);
+    climb(std::move(open), whole, control);
+  }
+}
+
 Solution Chooser::solve(const Control& control) const {
   const double total = seconds();
   constexpr std::size_t pairs_worth_a_trial = 20;
@@ -318,19 +350,9 @@ Solution Chooser::solve(const Control& control) const {
   Solution whole;
   double done = 0;
   for (std::size_t k = 0; k < choices_.size(); ++k) {
-    const Problem& block = blocks_.all()[k];
-    const auto& [route, offer] = choices_[k];
-    const double from = std::exchange(done, done + offer.seconds);
-    const Control stage = total > 0 ? control.stage(from / total, done / total) : control;
-    Solution part = offer.solve(block, stage);
-    if (part.are_means) {
-      std::for_each_n(part.values.data(), 4,
-                      [&, route = route](Estimate& mean) { mean.route = routes_[route]->name; });
-      return part;
-    }
-    std::vector<Open> open;
-    collect(block, std::move(part), route, {}, whole, open);
-    climb(std::move(open), whole, stage);
+    const double from = std::exchange(done, done + choices_[k].offer.seconds);
+    solve_block(choices_.size() == 1 ? problem_ : blocks_.all()[k], choices_[k], {}, whole,
+                total > 0 ? control.stage(from / total, done / total) : control);
   }
   control.report(1);
   return whole;

@@ -41,6 +41,9 @@ class Chooser {
   };
 
   [[nodiscard]] Choice choose(const Problem& problem, Tried tried, const Control& control) const;
+  /// Adds a block to the whole, by another route if its own gives up.
+  void solve_block(const Problem& block, const Choice& choice, Tried tried, Solution& whole,
+                   const Control& control) const;
   /// Moves what is accurate of a block's solution into the whole, and lists the rest.
   void collect(const Problem& block, Solution part, std::size_t route, Tried tried, Solution& whole,
                std::vector<Open>& open) const;
@@ -50,6 +53,7 @@ class Chooser {
   Problem problem_;
   routes::List routes_;
   Blocks blocks_;
+  /// One for each block, or a single one for the whole problem.
   std::vector<Choice> choices_;
 };
 

@@ -64,13 +64,13 @@ Estimate pooled_mmd2(const Solution& pool, std::size_t m, std::size_t n, Estimat
   const MmdWeights weights(m, n, estimator);
   EstimateSum sum;
   if (pool.are_means) {
-    // They are over all pairs, and come only for a kernel with K(x, x) = 1.
-    const auto add_within = [&](const Estimate& mean, double weight, double size) {
-      sum.add(mean, weight * size * size);
-      sum.add({.value = 1}, weights.has_diagonal ? 0 : -weight * size);
+    // They are over all pairs, a path with itself included.
+    const auto add_within = [&](std::size_t k, double weight, double size) {
+      sum.add(pool.values(k, k), weight * size * size);
+      sum.add(pool.values(2, k), weights.has_diagonal ? 0 : -weight * size);
     };
-    add_within(pool.values(0, 0), weights.first, static_cast<double>(m));
-    add_within(pool.values(1, 1), weights.second, static_cast<double>(n));
+    add_within(0, weights.first, static_cast<double>(m));
+    add_within(1, weights.second, static_cast<double>(n));
     sum.add(pool.values(0, 1), -2);
   }
   for (std::size_t i = 0; !pool.are_means && i < m + n; ++i) {

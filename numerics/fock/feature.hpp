@@ -24,6 +24,11 @@ class Feature {
   [[nodiscard]] std::span<double> at_level(int m) {
     return {entries_.data() + starts_[m], starts_[m + 1] - starts_[m]};
   }
+  /// All the levels, end to end.
+  [[nodiscard]] std::span<const double> entries() const { return entries_; }
+  [[nodiscard]] std::span<double> entries() { return entries_; }
+  /// The number of words of at most this length, which may be -1.
+  [[nodiscard]] std::size_t words_to(int m) const { return starts_[m + 1]; }
   [[nodiscard]] Profile profile() const;
   [[nodiscard]] double dot(const Feature& other) const;
   /// Pads with zeros to the level of a feature in as many channels, if that is higher.

@@ -111,6 +111,7 @@ void schedule(FeaturePlan& plan, const Request& request, const EmbeddingTotals& 
               const EmbeddingTotals& columns) {
   const Workload workload = measure(request.pairs.xs, request.pairs.own_ys());
   const double largest = std::max(rows.largest.feature_bytes, columns.largest.feature_bytes);
+  plan.feature_bytes = largest;
   const double all_features = rows.bytes + columns.bytes;
   plan.flops_per_path = (rows.flops + columns.flops) / workload.paths;
   const bool descends = request.output == Output::derivative;

@@ -35,6 +35,8 @@ struct FeaturePlan {
   /// The parts of the cost that one path needs: the mean flops, and the most bytes.
   double flops_per_path = 0;
   double bytes_per_path = 0;
+  /// Of the largest feature.
+  double feature_bytes = 0;
 };
 
 struct Request {

@@ -85,6 +85,8 @@ struct Problem {
   std::span<const Scaled> diagonal{};
   /// Whether the caller can use a value beyond the doubles.
   bool takes_exponents = false;
+  /// Whether it can do without each value's own error.
+  bool takes_bare_values = false;
 
   [[nodiscard]] long shift(Pair pair) const {
     return x_shifts.empty()
@@ -114,13 +116,18 @@ struct Problem {
 };
 
 struct Solution {
-  /// Any may have overflowed or be inaccurate. If `are_means`, it is 2 by 2.
+  /// Any may have overflowed or be inaccurate. If `are_means`, it is 3 by 2, and its last
+  /// row has each sample's mean of K(x, x).
   Matrix<Estimate> values{};
   /// A route that certifies gives these instead. Any may be too wide.
   Matrix<Ball> balls{};
   /// From the chooser: each value is multiplied by 2 to this power. It is empty if they are all 0.
   Matrix<long> exponents{};
   bool are_means = false;
+  /// If these are given, all are accurate, and the one entry of `values` has their largest error.
+  Matrix<double> bare_values{};
+  /// The route found that it cannot do this, or not in time, and nothing is solved.
+  bool has_given_up = false;
 
   GramDerivative derivative{};
   /// The pairs that are not in the derivative, since the route could not get them right.

@@ -84,9 +84,10 @@ Solution differentiate_each(const Problem& problem, const Control& control,
 
 Solution unsolved(const Problem& problem) {
   if (problem.output == Output::derivative) {
-    return {.derivative = GramDerivative(problem.pairs), .left_out = {Pair{}}};
+    return {
+        .has_given_up = true, .derivative = GramDerivative(problem.pairs), .left_out = {Pair{}}};
   }
-  return {.values = {1, 1, {.rounding = HUGE_VAL}}};
+  return {.values = {1, 1, {.rounding = HUGE_VAL}}, .has_given_up = true};
 }
 
 UnitKernelDerivative::UnitKernelDerivative(const Problem& problem, double gain, double share) {

@@ -36,6 +36,8 @@ struct Route {
   Method method = Method::automatic;
   bool on_device = false;
   Levels levels = Levels::whole;
+  /// Its work is mostly path by path, and blocks of paths would repeat it.
+  bool embeds_paths = false;
 };
 
 /// Solves the pairs one by one: all threads share a single pair, and otherwise each takes its own.
@@ -62,7 +64,7 @@ void add(Solution& solution, const Problem& problem, Pair pair, const PairDeriva
     const Problem& problem, const Control& control,
     const std::function<PairDerivative(Pair, const Control&)>& solve);
 
-/// What a route returns if it finds that it cannot solve a single pair after all.
+/// What a route returns if it finds that it cannot solve the problem after all.
 [[nodiscard]] Solution unsolved(const Problem& problem);
 
 /// Rounding errs by at most about this many times more in a derivative than in a kernel of size 1.

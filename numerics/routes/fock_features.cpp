@@ -36,7 +36,8 @@ Solution solve_by_features(const Problem& problem, const fock::FeaturePlan& plan
     return {.values = fock::gram(plan, control)};
   }
   const auto [xx, xy, yy] = fock::mean_kernels(plan, control);
-  Matrix<Estimate> means(2, 2, xy);
+  Matrix<Estimate> means(3, 2, xy);
+  means(2, 0) = means(2, 1) = {.value = 1};
   means(0, 0) = xx;
   means(1, 1) = yy;
   return {.values = std::move(means), .are_means = true};

@@ -27,6 +27,10 @@ void add_row_major(std::size_t rows, std::size_t columns, std::size_t depth, Str
       const std::size_t used = std::min(height, columns - j);
       for (std::size_t step = 0; step < run; ++step) {
         const double* source = b.data + (k + step) * b.row_stride + j * b.column_stride;
+        if (used == height && b.column_stride == 1) {
+          std::copy_n(source, height, &packed[step * height]);
+          continue;
+        }
         for (std::size_t n = 0; n < height; ++n) {
           packed[step * height + n] = n < used ? source[n * b.column_stride] : 0;
         }

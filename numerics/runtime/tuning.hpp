@@ -88,6 +88,28 @@ inline constexpr std::size_t tiles_between_signals = 16;
 /// grows. A planner that hopes so may be wrong, and the estimate then has the pair solved again.
 inline constexpr double felt_size = 10;
 
+// Signatures as tensors.
+
+/// A run of steps and a join of two parts, at a level of so many words, with their bounds.
+inline constexpr double run_seconds(double steps, double words, double channels) {
+  return 2.5e-7 + steps * (8e-9 + 2.2e-11 * words * (channels + 2) / channels) + 1.5e-10 * words;
+}
+inline constexpr double join_seconds(double words, double level) {
+  return 8e-7 + 5e-11 * words * (level + 3);
+}
+/// Longer runs fall out of the cache. A shorter one is halved too if it takes as long as so many
+/// joins, since its halves need fewer levels.
+inline constexpr std::size_t longest_run = 64;
+inline constexpr double run_in_joins = 2;
+inline constexpr double signings_in_a_derivative = 5;
+/// A survey starts at about so many words, and is not worth starting for a shorter job.
+inline constexpr double words_of_a_first_look = 130;
+inline constexpr double seconds_of_a_first_look = 3e-4;
+/// The most words of one signature, of all that a problem holds, and of the parts of one tree.
+inline constexpr double most_words = 1 << 26;
+inline constexpr double most_held_words = 1 << 28;
+inline constexpr std::size_t words_for_parts = 1 << 23;
+
 // Fock space. Time is in flops of a large matrix product.
 
 /// Measured: what planning costs, and what it stores.

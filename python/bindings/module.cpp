@@ -2,6 +2,7 @@
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/random/fractional_brownian.hpp"
 #include "freesig/python/bindings/convert.hpp"
+#include "freesig/python/bindings/features.hpp"
 #include "freesig/python/bindings/reading.hpp"
 
 namespace freesig::python {
@@ -29,6 +30,7 @@ void bind_all(nb::module_& module) {
   bind_data(module);
   bind_reading(module);
   bind_kernels(module);
+  bind_features(module);
   bind_theory(module);
   bind_oracle(module);
 }

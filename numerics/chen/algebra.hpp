@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "freesig/numerics/fock/feature.hpp"
+
+// Signatures in doubles, laid out as features are, and the adjoints of what makes them.
+namespace freesig::chen {
+
+using fock::Feature;
+
+/// Sets a tensor, at its own level, to the signature of some steps, given one after another. Its
+/// work space is proportional to their number, so a long path is cut into runs.
+void set_to_run(Feature& signature, std::span<const double> steps);
+
+/// Sets `by_steps` to the derivative of that signature's dot product with `partner`.
+void differentiate_run(const Feature& partner, std::span<const double> steps,
+                       std::span<double> by_steps);
+
+/// Adds Chen's product of two signatures to a tensor, up to its level.
+void add_joined(Feature& sum, const Feature& left, const Feature& right);
+
+/// Adds the derivatives of that product's dot product with `partner`, which have the levels of the
+/// two factors.
+void differentiate_join(const Feature& partner, const Feature& left, const Feature& right,
+                        Feature& by_left, Feature& by_right);
+
+}  // namespace freesig::chen

@@ -1,0 +1,151 @@
+#include "freesig/numerics/chen/sample.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "freesig/numerics/runtime/polled_for.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
+
+namespace freesig::chen {
+namespace {
+
+/// The most roundings in a term of a dot product, and in one of a derivative.
+constexpr double dot_roundings = 300;
+constexpr double slope_roundings = 400;
+
+LevelNorms felt(const Problem& problem, const LevelNorms& norms) {
+  return problem.spec->level ? norms.up_to(*problem.spec->level) : norms;
+}
+
+SignedSide side_of(std::span<const Steps> paths, std::span<const Source> sources,
+                   std::span<const long> shifts, const Survey::Side& survey) {
+  const std::size_t count = paths.size();
+  SignedSide side{paths,
+                  std::vector<double>(count, 1),
+                  std::vector<Aim>(count),
+                  std::vector<Bounds>(count),
+                  std::vector<fock::Embedding>(count),
+                  std::vector<PathError>(count),
+                  {}};
+  for (std::size_t k = 0; k < count && !shifts.empty(); ++k) {
+    side.units[k] = shifted(1.0, shifts[sources[k].place]);
+  }
+  side.envelope = 1 / side.units[survey.order.front()] * survey.largest;
+  return side;
+}
+
+}  // namespace
+
+Aim aim_for(const Problem& problem, const LevelNorms& own, LevelNorms partners, double tolerance) {
+  Aim aim{.partners = partners = felt(problem, partners),
+          .importance = {.rest = partners.rest},
+          .tolerance = tolerance,
+          .has_slopes = problem.output == Output::derivative};
+  // An error in a part meets the partners through the rest of its own path.
+  for (int m = 0; m < LevelNorms::count; ++m) {
+    for (int j = 0; m + j < LevelNorms::count; ++j) {
+      aim.importance.at[m] += own.at[j] * partners.at[m + j];
+    }
+  }
+  return aim;
+}
+
+PathError error_against(const Bounds& path, const LevelNorms& partners) {
+  const double rounding = path.rounding.dot(partners);
+  return {path.dropped.dot(partners),
+          rounding + dot_roundings / 2 * unit_roundoff * path.norms.dot(partners),
+          path.dropped_slopes.dot(partners),
+          rounding + path.rounding.lifted().dot(partners) +
+              slope_roundings * unit_roundoff * path.slopes.dot(partners)};
+}
+
+SignedSample::SignedSample(const Problem& problem, const Survey& survey)
+    : problem_(problem), survey_(survey) {
+  sides_.push_back(side_of(problem.pairs.xs, problem.x_sources, problem.x_shifts, survey.rows));
+  if (!problem.pairs.is_symmetric()) {
+    sides_.push_back(
+        side_of(problem.pairs.ys, problem.y_sources, problem.y_shifts, survey.columns));
+  }
+}
+
+bool SignedSample::sign_each(std::span<const Job> jobs, double caution, const Control& control) {
+  std::vector<Aim> aims;
+  for (const SignedSide& side : sides_) {
+    const LevelNorms& largest = (aims.empty() ? survey_.rows : survey_.columns).largest;
+    Aim& aim = aims.emplace_back(
+        aim_for(problem_, largest, other(side).envelope, problem_.accuracy.tolerance / 4));
+    aim.importance = caution * aim.importance;
+    aim.tolerance /= std::sqrt(caution);
+  }
+  std::atomic<bool> has_failed = false;
+  std::atomic<std::size_t> words = words_;
+  polled_for(jobs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
+    SignedSide& side = *jobs[k].side;
+    const std::size_t path = jobs[k].path;
+    side.aims[path] = aims[&side - sides_.data()];
+    side.aims[path].tolerance *= side.units[path];
+    std::optional<Signed> found =
+        has_failed ? std::nullopt : sign(side.paths[path], side.aims[path]);
+    if (!found || static_cast<double>(words += found->whole.signature.entries().size()) >
+                      tuning::most_held_words) {
+      has_failed = true;
+      return;
+    }
+    side.bounds[path] = found->bounds;
+    side.signatures[path].feature = std::move(found->whole.signature);
+  });
+  words_ = words;
+  for (SignedSide& side : sides_) {
+    side.envelope = {};
+    for (std::size_t k = 0; k < side.paths.size(); ++k) {
+      side.envelope.raise_to(1 / side.units[k] * side.bounds[k].reach());
+    }
+    side.envelope = felt(problem_, side.envelope);
+  }
+  return !has_failed;
+}
+
+std::vector<SignedSample::Job> SignedSample::measure_errors() {
+  std::vector<Job> coarse;
+  for (SignedSide& side : sides_) {
+    for (std::size_t k = 0; k < side.paths.size(); ++k) {
+      const PathError& error = side.errors[k] =
+          error_against(side.bounds[k], 1 / side.units[k] * other(side).envelope);
+      if (!(std::max(error.truncation, error.slope_truncation) <=
+            problem_.accuracy.tolerance / 4)) {
+        coarse.push_back({&side, k});
+      }
+    }
+  }
+  return coarse;
+}
+
+bool SignedSample::sign_all(const Control& control) {
+  // The largest paths go first, so that the others aim at nearly the true envelope.
+  std::vector<Job> first;
+  std::vector<Job> rest;
+  for (SignedSide& side : sides_) {
+    const auto& order = (&side == &rows() ? survey_.rows : survey_.columns).order;
+    for (std::size_t k = 0; k < order.size(); ++k) {
+      (k < 4 + order.size() / 16 ? first : rest).push_back({&side, order[k]});
+    }
+  }
+  const double share = rest.empty() ? 1 : 0.2;
+  if (!sign_each(first, 1, control.stage(0, share)) ||
+      !sign_each(rest, 1, control.stage(share, 1))) {
+    return false;
+  }
+  for (const double caution : {2.0, 64.0, 4096.0}) {
+    const std::vector<Job> coarse = measure_errors();
+    if (coarse.empty()) {
+      return true;
+    }
+    if (!sign_each(coarse, caution, control.stage(1, 1))) {
+      return false;
+    }
+  }
+  return measure_errors().empty();
+}
+
+}  // namespace freesig::chen

@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "freesig/core/error.hpp"
+#include "freesig/core/limits.hpp"
+#include "freesig/numerics/chen/sample.hpp"
+#include "freesig/numerics/geometry/extent.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
+
+namespace freesig::chen {
+namespace {
+
+/// Its guess is a line as long as the largest spread.
+Survey::Side by_size(std::span<const Steps> paths) {
+  std::vector<double> spreads(paths.size());
+  std::ranges::transform(paths, spreads.begin(), [](const Steps& x) { return extent(x).spread; });
+  Survey::Side side{std::vector<std::size_t>(paths.size()),
+                    LevelNorms::of_length(std::ranges::max(spreads))};
+  std::iota(side.order.begin(), side.order.end(), 0);
+  std::ranges::stable_sort(side.order, std::greater<>(), [&](std::size_t k) { return spreads[k]; });
+  return side;
+}
+
+/// The bounds above a cut are loose, so the known levels are continued as a rough path's would be.
+LevelNorms continued(const Signed& found) {
+  LevelNorms norms = found.bounds.reach();
+  const int top = found.whole.signature.level();
+  if (top < 2 || !(norms.at[top - 2] > 0)) {
+    return norms;
+  }
+  const double pace = std::sqrt(norms.at[top] / norms.at[top - 2]);
+  for (int m = top + 1; m < LevelNorms::count; ++m) {
+    norms.at[m] = std::min(norms.at[m], norms.at[m - 1] * pace * std::pow((top - 0.5) / m, 0.7));
+  }
+  norms.rest = std::min(norms.rest, norms.at.back());
+  return norms;
+}
+
+}  // namespace
+
+std::optional<Survey> survey(const Problem& problem, double budget) {
+  const PairSet& pairs = problem.pairs;
+  const std::size_t channels = pairs.xs.front().channels();
+  const auto d = static_cast<double>(channels);
+  const auto paths = static_cast<double>(pairs.xs.size() + pairs.own_ys().size());
+  const bool descends = problem.output == Output::derivative;
+  const double passes = descends ? tuning::signings_in_a_derivative : 1;
+  const int highest = problem.spec->level.value_or(LevelNorms::count);
+  int cap = 2;
+  while (cap < 8 && word_count(channels, cap + 1) <= tuning::words_of_a_first_look) ++cap;
+  cap = std::min(cap, highest);
+  double steps = 0;
+  for (const std::span<const Steps> side : {pairs.xs, pairs.own_ys()}) {
+    for (const Steps& path : side) steps += static_cast<double>(path.size());
+  }
+  if (tuning::seconds_of_a_first_look +
+          2 * passes * tuning::run_seconds(steps, word_count(channels, cap), d) >
+      budget) {
+    return std::nullopt;
+  }
+
+  Survey result{.rows = by_size(pairs.xs)};
+  result.columns = pairs.is_symmetric() ? result.rows : by_size(pairs.ys);
+  const double tolerance = problem.accuracy.tolerance / 4;
+  // The largest paths are signed to ever higher levels, until the last one can be foreseen.
+  for (;; cap += channels > 3 ? 1 : 2) {
+    LevelNorms& x = result.rows.largest;
+    LevelNorms& y = result.columns.largest;
+    const double coarse = std::clamp(x.above(cap).dot(y) / 4, tolerance, std::max(tolerance, 0.01));
+    double each = 0;
+    double rounding = 0;
+    const auto look = [&](const Steps& path, LevelNorms& own, const LevelNorms& partners) {
+      Aim aim = aim_for(problem, own, partners, coarse);
+      aim.most_level = cap;
+      aim.most_seconds = std::min(budget / 8, 2 * budget / paths / passes);
+      const std::optional<Signed> found = sign(path, aim);
+      if (found) {
+        own = continued(*found);
+        each = std::max(each, found->seconds / static_cast<double>(path.size() + 1));
+        rounding = std::max(rounding, error_against(found->bounds, partners.up_to(cap)).rounding);
+      }
+      return found.has_value();
+    };
+    if (!look(pairs.xs[result.rows.order[0]], x, y) ||
+        (!pairs.is_symmetric() && !look(pairs.ys[result.columns.order[0]], y, x))) {
+      return std::nullopt;
+    }
+    y = pairs.is_symmetric() ? x : y;
+    const int level = std::min(x.level_for(y, tolerance), highest);
+    // Most paths are smaller than the largest, and most pairs smaller still.
+    const double spared = problem.spec->level ? 0 : std::min(1.0, std::log2(paths / 2) / 6);
+    const double words = word_count(channels, level) / std::pow(d, spared);
+    const double products =
+        problem.output == Output::means
+            ? paths
+            : static_cast<double>(pairs.size()) * (descends ? 2 * d : 1 / std::pow(d, spared));
+    const double signing = each * steps * std::pow(d, 0.8 * std::max(0.0, level - cap - spared)) +
+                           paths * tuning::join_seconds(words, level);
+    result.seconds = passes * signing + products * (2 * words + 100) * tuning::flop_seconds;
+    const bool is_foreseen = level <= cap + (channels > 3 ? 1 : 2);
+    const double slack = is_foreseen ? 1 : 2;
+    const double held = words * paths * (descends ? 1 + d : 1);
+    if (level == LevelNorms::count || !(result.seconds <= slack * budget) ||
+        held > slack * tuning::most_held_words / 2 || !(4 * rounding <= problem.accuracy.limit)) {
+      return std::nullopt;
+    }
+    if (is_foreseen) {
+      try {
+        require_memory(3 * held * sizeof(double), "the signatures", "raise the tolerance");
+      } catch (const LimitError&) {
+        return std::nullopt;
+      }
+      return result;
+    }
+  }
+}
+
+}  // namespace freesig::chen

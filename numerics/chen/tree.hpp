@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "freesig/core/matrix.hpp"
+#include "freesig/numerics/chen/algebra.hpp"
+#include "freesig/numerics/chen/level_norms.hpp"
+#include "freesig/numerics/geometry/steps.hpp"
+
+// A path is halved down to short runs of steps, whose signatures are multiplied on the way back.
+namespace freesig::chen {
+
+/// Bounds, level by level, for a signature that was computed in part.
+struct Bounds {
+  LevelNorms norms;
+  LevelNorms dropped;
+  LevelNorms rounding;
+  /// If asked for: the true derivative by any one entry of a step, and what is dropped of that.
+  LevelNorms slopes;
+  LevelNorms dropped_slopes;
+
+  /// Of the true signature, and of its derivative if that is known.
+  [[nodiscard]] LevelNorms reach() const;
+};
+
+/// The products of a tree, which a derivative goes back through.
+struct Part {
+  Feature signature;
+  std::size_t steps = 0;
+  std::vector<Part> halves{};
+};
+
+/// How accurately a signature is needed.
+struct Aim {
+  /// Bounds every signature that it will meet.
+  LevelNorms partners;
+  /// What an error at each level of a part is guessed to do to those kernels.
+  LevelNorms importance;
+  double tolerance = 0;
+  bool has_slopes = false;
+  bool keeps_parts = false;
+  /// No part goes higher, whatever the error.
+  int most_level = LevelNorms::count;
+  double most_seconds = HUGE_VAL;
+};
+
+struct Signed {
+  Part whole;
+  Bounds bounds;
+  /// As predicted.
+  double seconds = 0;
+};
+
+/// Each part is cut at the lowest level that the aim allows. No value if it would take too long, or
+/// a level would not fit in memory.
+[[nodiscard]] std::optional<Signed> sign(const Steps& path, const Aim& aim);
+
+/// The whole signature to a level, of the steps in the rows.
+[[nodiscard]] Feature signature_to(const Matrix<double>& steps, int level);
+/// The derivative of its dot product with `partner`, by the steps.
+[[nodiscard]] Matrix<double> differentiate(const Matrix<double>& steps, const Feature& partner);
+/// The same for a tree whose parts were kept. The partner's level is at most the tree's.
+[[nodiscard]] Matrix<double> differentiate(const Matrix<double>& steps, const Part& whole,
+                                           const Feature& partner);
+
+[[nodiscard]] double word_count(std::size_t channels, int level);
+
+}  // namespace freesig::chen
