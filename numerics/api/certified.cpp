@@ -52,11 +52,11 @@ long bits_for(int digits, const KernelSpec& spec) {
 }
 
 CertifiedMatrix enclose_matrix(const Sample& xs, const Sample& ys, const KernelSpec& spec,
-                               long bits, bool normalize, const Control& control) {
+                               long bits, bool normalize, const Control& control, Shape shape) {
   normalize = normalize && !is_normalized(spec.kind);
   // A quotient is at most 1, and has the error of its entry and half that of each square.
   bits += normalize ? 2 : 0;
-  const Problem problem = pose(xs, ys, spec, Accuracy::certified(bits));
+  const Problem problem = pose(xs, ys, spec, Accuracy::certified(bits), shape);
   const PairSet& pairs = problem.pairs;
   Solution solution = solve_values(problem, control);
   if (normalize) {
@@ -74,9 +74,10 @@ CertifiedMatrix enclose_matrix(const Sample& xs, const Sample& ys, const KernelS
     const std::vector<Ball> columns = norms(ys);
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       const auto [i, j] = pairs[k];
-      pairs.put(
-          solution.balls, {i, j},
-          pairs.is_symmetric() && i == j ? Ball(1) : solution.balls(i, j) / (rows[i] * columns[j]));
+      pairs.put(solution.balls, {i, j},
+                pairs.is_symmetric() && i == j
+                    ? Ball(1)
+                    : pairs.at(solution.balls, {i, j}) / (rows[i] * columns[j]));
     }
   }
   return {std::move(solution.balls), routes_of(solution.values)};

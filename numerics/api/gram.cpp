@@ -12,6 +12,9 @@ namespace freesig {
 namespace {
 
 void require_room(const Problem& problem) {
+  if (problem.pairs.shape == Shape::paired) {
+    return;
+  }
   require_memory(static_cast<double>(problem.pairs.xs.size()) *
                      static_cast<double>(problem.pairs.ys.size()) *
                      (sizeof(Estimate) +
@@ -123,7 +126,7 @@ Norms::Norms(std::vector<Scaled> kernels) : squares(std::move(kernels)) {
 }
 
 Solution solve_values(const Problem& problem, const Control& control) {
-  if (problem.output == Output::values && problem.pairs.shape != Shape::paired) {
+  if (problem.output == Output::values) {
     require_room(problem);
   }
   const Chooser chooser(problem, control);
@@ -132,16 +135,16 @@ Solution solve_values(const Problem& problem, const Control& control) {
 }
 
 NormalizedMatrix normalized_matrix(const Sample& xs, const Sample& ys, const KernelSpec& spec,
-                                   Accuracy accuracy, const Control& control) {
+                                   Accuracy accuracy, const Control& control, Shape shape) {
   // A quotient's error is that of the entry and half that of each square, if those are small.
   accuracy.limit = std::min(accuracy.limit, 0.02);
-  Problem problem = pose(xs, ys, spec, accuracy.shared(2.1));
+  Problem problem = pose(xs, ys, spec, accuracy.shared(2.1), shape);
   problem.takes_exponents = true;
   auto [rows, others, solution] = ScaledByNorms(xs, ys, problem, control);
   const Norms& columns = problem.pairs.is_symmetric() ? rows : others;
   for (std::size_t k = 0; k < problem.pairs.size(); ++k) {
     const auto [i, j] = problem.pairs[k];
-    const auto [kernel, exponent] = entry_of(solution, i, j);
+    const auto [kernel, exponent] = entry_of(solution, i, shape == Shape::paired ? 0 : j);
     problem.pairs.put(solution.values, {i, j},
                       problem.pairs.is_symmetric() && i == j
                           ? Estimate{.value = 1, .route = kernel.route}

@@ -29,7 +29,7 @@ struct NormalizedMatrix {
 /// itself gives the symmetric matrix.
 [[nodiscard]] NormalizedMatrix normalized_matrix(const Sample& xs, const Sample& ys,
                                                  const KernelSpec& spec, Accuracy accuracy,
-                                                 const Control& control);
+                                                 const Control& control, Shape shape = Shape::full);
 
 /// Announces and solves a problem for values or means.
 [[nodiscard]] Solution solve_values(const Problem& problem, const Control& control);
@@ -38,7 +38,7 @@ struct NormalizedMatrix {
 [[nodiscard]] long bits_for(int digits, const KernelSpec& spec);
 [[nodiscard]] CertifiedMatrix enclose_matrix(const Sample& xs, const Sample& ys,
                                              const KernelSpec& spec, long bits, bool normalize,
-                                             const Control& control);
+                                             const Control& control, Shape shape = Shape::full);
 
 /// What each kernel of a statistic must meet.
 [[nodiscard]] Accuracy entry_accuracy(const KernelSpec& spec, const StatisticOptions& options);
