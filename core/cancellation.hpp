@@ -1,8 +1,13 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <type_traits>
 #include <vector>
+
+#include "freesig/core/pages.hpp"
 
 namespace freesig {
 
@@ -33,11 +38,21 @@ template <class T>
 void cancellable_resize(std::vector<T>& entries, std::size_t size, const T& fill = T()) {
   constexpr std::size_t part = 1 << 20;
   entries.reserve(size);
+  if (size >= part / 2) {
+    advise_huge_pages(entries.data(), size * sizeof(T));
+  }
+  const auto grow_to = [&](std::size_t count) {
+    // Only this form becomes a memset.
+    if constexpr (std::is_same_v<T, double>) {
+      if (std::bit_cast<std::uint64_t>(fill) == 0) return entries.resize(count);
+    }
+    entries.resize(count, fill);
+  };
   while (entries.size() + part < size) {
-    entries.resize(entries.size() + part, fill);
+    grow_to(entries.size() + part);
     cancellation_point();
   }
-  entries.resize(size, fill);
+  grow_to(size);
 }
 
 }  // namespace freesig

@@ -15,6 +15,15 @@ constexpr double negligible_bytes = 1e6;
 // The rest is for threads, and for what an estimate leaves out.
 constexpr double share_of_address_space = 0.7;
 
+double installed_memory() {
+  static const double installed = machine::memory();
+  return installed;
+}
+
+double available_memory() {
+  return std::min(installed_memory(), share_of_address_space * machine::free_address_space());
+}
+
 }  // namespace
 
 void require_at_most(double value, double limit, std::string_view what) {
@@ -23,17 +32,17 @@ void require_at_most(double value, double limit, std::string_view what) {
   }
 }
 
+bool fits_in_memory(double bytes) {
+  return bytes <= negligible_bytes || bytes <= available_memory();
+}
+
 void require_memory(double bytes, std::string_view what, std::string_view advice) {
-  if (bytes <= negligible_bytes) {
-    return;
-  }
-  static const double installed = machine::memory();
-  const double available =
-      std::min(installed, share_of_address_space * machine::free_address_space());
-  if (!(bytes <= available)) {
+  if (!fits_in_memory(bytes)) {
+    const double available = available_memory();
     throw LimitError(fmt::format(
         "{} would need about {:.3g} GB of memory, and {} {:.3g} GB; {}", what, bytes / 1e9,
-        available < installed ? "this process's limit (see ulimit -v) leaves" : "this machine has",
+        available < installed_memory() ? "this process's limit (see ulimit -v) leaves"
+                                       : "this machine has",
         available / 1e9, advice));
   }
 }

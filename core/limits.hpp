@@ -23,6 +23,8 @@ inline constexpr double smallest_tolerance = 1e-15;
 /// Throws LimitError if `value` is above `limit`. `what` is a noun phrase: "the level".
 void require_at_most(double value, double limit, std::string_view what);
 
+[[nodiscard]] bool fits_in_memory(double bytes);
+
 /// Throws LimitError, with the estimate and the advice, if `bytes` is more than the process may
 /// use. `what` is a noun phrase ("the table") and `advice` an imperative ("lower --refine").
 void require_memory(double bytes, std::string_view what, std::string_view advice);

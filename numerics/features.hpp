@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "freesig/numerics/gram.hpp"
@@ -11,6 +12,12 @@ namespace freesig {
 
 /// Each path's signature, to the spec's level. It errs by rounding alone.
 [[nodiscard]] Matrix<double> signatures(Paths xs, const KernelSpec& spec,
+                                        const Control& control = {});
+
+/// The same for a (paths, points, channels) array in C order. On small tensors it is several times
+/// quicker, since nothing is copied.
+[[nodiscard]] Matrix<double> signatures(std::span<const double> array, std::size_t points,
+                                        std::size_t channels, int level,
                                         const Control& control = {});
 
 /// The derivative of the sum of `weights` times those entries, by each path's points.

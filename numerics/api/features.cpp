@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
@@ -11,7 +13,11 @@
 #include "freesig/numerics/chen/sample.hpp"
 #include "freesig/numerics/fock/plan.hpp"
 #include "freesig/numerics/geometry/transforms.hpp"
+#include "freesig/numerics/runtime/divide_up.hpp"
+#include "freesig/numerics/runtime/lanes.hpp"
 #include "freesig/numerics/runtime/polled_for.hpp"
+#include "freesig/numerics/runtime/product.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 
 namespace freesig {
 namespace {
@@ -25,25 +31,48 @@ void require_rows(Paths xs, const KernelSpec& spec, const Control& control) {
   check_samples(xs, xs, spec, control);
 }
 
-std::size_t signature_words(Paths xs, const KernelSpec& spec, const Control& control) {
+/// `tensors` are held at once.
+std::size_t checked_words(std::size_t channels, int level, double tensors) {
+  const double words = chen::word_count(channels, level);
+  require_memory(tensors * words * sizeof(double), "the signatures", "lower the level");
+  return static_cast<std::size_t>(words);
+}
+
+int checked_level(Paths xs, const KernelSpec& spec, const Control& control) {
   require_rows(xs, spec, control);
   if (!spec.level) {
     throw InputError("a signature needs a level");
   }
-  const double words = chen::word_count(TransformLayout(xs[0], spec).columns(), *spec.level);
-  // A thread holds one tensor for each halving of a long path.
-  const double held = static_cast<double>(std::min<std::size_t>(worker_count(control), xs.size())) *
-                      std::log2(4 + std::ranges::max(xs, {}, &Path::points).points() / 16);
-  require_memory((static_cast<double>(xs.size()) + held) * words * sizeof(double), "the signatures",
-                 "lower the level");
-  return static_cast<std::size_t>(words);
+  return *spec.level;
 }
 
 void require_finite_entries(std::span<const double> entries, const char* what) {
-  // An infinity or a NaN fails the comparison. Counting, unlike searching, is done in vectors.
-  if (std::ranges::count_if(entries, [](double e) { return !(std::abs(e) < HUGE_VAL); }) > 0) {
+  if (!are_finite(entries)) {
     throw LimitError(fmt::format("{} overflows a double; scale the paths down", what));
   }
+}
+
+/// Sets `steps` to those of a path.
+using StepsOf = std::function<void(std::size_t path, std::vector<double>& steps)>;
+
+Matrix<double> signature_rows(std::size_t count, std::size_t channels, int level,
+                              const StepsOf& steps_of, const Control& control) {
+  Matrix<double> rows(count, checked_words(channels, level, static_cast<double>(count)));
+  const std::size_t batch = rows.columns() > tuning::most_words_in_lanes ? 1 : Lanes::count;
+  std::vector<std::array<std::vector<double>, Lanes::count>> scratch(worker_count(control));
+  polled_for(divide_up(count, batch), control, [&](std::size_t index, unsigned worker) {
+    const std::size_t first = index * batch;
+    const std::size_t size = std::min(batch, count - first);
+    std::array<std::span<const double>, Lanes::count> paths;
+    for (std::size_t k = 0; k < size; ++k) {
+      steps_of(first + k, scratch[worker][k]);
+      paths[k] = scratch[worker][k];
+    }
+    const std::span<double> part(&rows(first, 0), size * rows.columns());
+    chen::set_to_signatures(std::span(paths).first(size), channels, level, part);
+    require_finite_entries(part, "a signature");
+  });
+  return rows;
 }
 
 std::vector<fock::Embedding> signature_features(const Problem& problem, const Control& control) {
@@ -94,30 +123,54 @@ std::vector<fock::Embedding> embeddings(const Problem& problem, const Control& c
 }  // namespace
 
 Matrix<double> signatures(Paths xs, const KernelSpec& spec, const Control& control) {
-  Matrix<double> rows(xs.size(), signature_words(xs, spec, control));
-  polled_for(xs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
-    const chen::Feature signature =
-        chen::signature_to(Steps(xs[k], spec).increments(), spec.level.value_or(0));
-    require_finite_entries(signature.entries(), "a signature");
-    std::ranges::copy(signature.entries(), rows.row(k).begin());
-  });
-  return rows;
+  const int level = checked_level(xs, spec, control);
+  const auto steps_of = [&](std::size_t k, std::vector<double>& steps) {
+    const Steps path(xs[k], spec);
+    steps.assign(path.increments().entries().begin(), path.increments().entries().end());
+  };
+  return signature_rows(xs.size(), TransformLayout(xs[0], spec).columns(), level, steps_of,
+                        control);
+}
+
+Matrix<double> signatures(std::span<const double> array, std::size_t points, std::size_t channels,
+                          int level, const Control& control) {
+  require_consistent({.level = level});
+  if (array.empty() || points == 0 || channels == 0 || array.size() % points != 0 ||
+      array.size() / points % channels != 0) {
+    throw InputError(fmt::format("{} numbers are not one or more paths of {} points in {} channels",
+                                 array.size(), points, channels));
+  }
+  const auto steps_of = [&](std::size_t k, std::vector<double>& steps) {
+    const std::span<const double> path = array.subspan(k * points * channels, points * channels);
+    if (!are_finite(path)) {
+      throw InputError(fmt::format("path {} holds a value that is not finite", k));
+    }
+    steps.resize(path.size() - channels);
+    std::transform(path.data() + channels, path.data() + path.size(), path.data(), steps.data(),
+                   std::minus<>());
+  };
+  return signature_rows(array.size() / points / channels, channels, level, steps_of, control);
 }
 
 std::vector<Matrix<double>> signatures_gradient(Paths xs, const Matrix<double>& weights,
                                                 const KernelSpec& spec, const Control& control) {
-  const std::size_t words = signature_words(xs, spec, control);
+  const int level = checked_level(xs, spec, control);
+  // A thread holds a few tensors for each halving of a long path.
+  const std::size_t words = checked_words(
+      TransformLayout(xs[0], spec).columns(), level,
+      static_cast<double>(std::min<std::size_t>(worker_count(control), xs.size())) * 4 *
+          std::log2(2 + std::ranges::max_element(xs, {}, &Path::points)->points() / 32));
   if (weights.rows() != xs.size() || weights.columns() != words) {
     throw InputError(fmt::format("the weights are {} x {}, but the signatures are {} x {}",
                                  weights.rows(), weights.columns(), xs.size(), words));
   }
-  if (!std::ranges::all_of(weights.entries(), [](double w) { return std::isfinite(w); })) {
+  if (!are_finite(weights.entries())) {
     throw InputError("the weights hold a value that is not finite");
   }
   std::vector<Matrix<double>> gradients(xs.size());
   polled_for(xs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
     const Steps path(xs[k], spec, Merging::none);
-    chen::Feature partner(path.channels(), spec.level.value_or(0));
+    chen::Feature partner(path.channels(), level);
     std::ranges::copy(weights.row(k), partner.entries().begin());
     gradients[k] = Matrix<double>(xs[k].points(), xs[k].channels());
     add_weighted(gradients[k], spec.scale.to_double(),

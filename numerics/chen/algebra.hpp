@@ -9,6 +9,16 @@
 namespace freesig::chen {
 
 using fock::Feature;
+using fock::word_count;
+
+/// For each path, its steps one after another.
+using Batch = std::span<const std::span<const double>>;
+
+/// Writes the signatures into consecutive rows, which must be zero. It is quickest on several paths
+/// of like lengths.
+void set_to_signatures(Batch paths, std::size_t channels, int level, std::span<double> rows);
+
+[[nodiscard]] std::size_t longest_run(int level);
 
 /// Sets a tensor, at its own level, to the signature of some steps, given one after another. Its
 /// work space is proportional to their number, so a long path is cut into runs.
@@ -18,8 +28,8 @@ void set_to_run(Feature& signature, std::span<const double> steps);
 void differentiate_run(const Feature& partner, std::span<const double> steps,
                        std::span<double> by_steps);
 
-/// Adds Chen's product of two signatures to a tensor, up to its level.
-void add_joined(Feature& sum, const Feature& left, const Feature& right);
+/// Sets a tensor, at its own level, to Chen's product of two signatures.
+void set_to_joined(Feature& product, const Feature& left, const Feature& right);
 
 /// Adds the derivatives of that product's dot product with `partner`, which have the levels of the
 /// two factors.

@@ -51,11 +51,9 @@ void differentiate_side(const PairSet& pairs, const SignedSide& side, const Sign
                           side.bounds[i].norms.dot(other.envelope) / side.units[i];
     sums[i] = {own.dot(partners[i]) / 2, masses[i] * side.errors[i].truncation,
                masses[i] * (side.errors[i].rounding + mixing)};
-    Feature partner(side.paths[i].channels(), own.level());
-    std::copy_n(partners[i].entries().begin(),
-                std::min(partner.entries().size(), partners[i].entries().size()),
-                partner.entries().begin());
-    partners[i] = {};
+    Feature partner = std::move(partners[i]);
+    partner.rise_to(own);
+    partner = partner.cut_at(own.level());
     Aim aim = side.aims[i];
     aim.keeps_parts = true;
     (of_rows ? result.xs : result.ys)[i] =

@@ -8,7 +8,7 @@
 namespace freesig::chen {
 
 /// The norm of each level of a tensor, or a bound on it.
-struct alignas(64) LevelNorms {
+struct LevelNorms {
   static constexpr int count = 32;
 
   std::array<double, count> at{};

@@ -4,7 +4,8 @@
 //
 // and h_0 is the new S. A word needs only its own suffix, so the tree of words is walked once, and
 // each node hands its h for all the steps to its children. No tensor is read or written at each
-// step. The lanes of a vector hold neighbouring suffixes, and so neighbouring coefficients.
+// step. The lanes of a vector hold neighbouring suffixes, and so neighbouring coefficients, or else
+// the same word of several paths.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -13,6 +14,8 @@
 #include "freesig/core/cancellation.hpp"
 #include "freesig/numerics/chen/algebra.hpp"
 #include "freesig/numerics/runtime/buffer.hpp"
+#include "freesig/numerics/runtime/divide_up.hpp"
+#include "freesig/numerics/runtime/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "freesig/numerics/chen/run_simd.cpp"
@@ -33,6 +36,7 @@ struct Seeds {
   std::size_t channels = 0;
   std::size_t level = 1;
   std::size_t count = 0;
+  std::size_t shorter_words = 0;
   /// For each vector of seeds and each place from the end, the letters in its lanes.
   std::vector<std::int64_t> letters;
 
@@ -54,6 +58,7 @@ struct Seeds {
         count = words;
       }
     }
+    for (std::size_t k = 0; k < level; ++k) shorter_words = shorter_words * channels + 1;
     for (std::size_t first = 0; first < count; first += width) {
       for (std::size_t k = 0, power = 1; k < level; ++k, power *= channels) {
         for (std::size_t lane = 0; lane < width; ++lane) {
@@ -85,45 +90,73 @@ struct Node {
   [[nodiscard]] std::size_t child(std::size_t letter) const { return index + power * (1 + letter); }
 };
 
-/// One walk over the words. It reads a partner and differentiates, or else writes the signature.
-template <bool Adjoint>
-class Walk {
- public:
-  using Words = std::conditional_t<Adjoint, const double, double>;
+enum class Job : std::uint8_t {
+  start,
+  prepend,
+  /// To tensors that lie side by side, a vector for each word.
+  prepend_in_lanes,
+  /// Reads a partner in place of the signature.
+  differentiate,
+};
 
-  Walk(Words* words, std::size_t channels, std::size_t top, std::span<const double> steps)
-      : words_(words),
-        channels_(channels),
-        top_(top),
-        steps_(steps.size() / channels),
-        seeds_(Seeds::of(channels, top)) {
-    thread_local Buffer<double> scratch;
-    const std::size_t tables = (steps.size() + top + 2 * width) / width * width;
+/// One walk over the words, for one run of steps.
+template <Job Task>
+class Walk {
+  static constexpr bool adjoint = Task == Job::differentiate;
+  static constexpr bool in_lanes = Task == Job::prepend_in_lanes;
+  /// The doubles for one word, and for one entry of a step.
+  static constexpr std::size_t pitch = in_lanes ? width : 1;
+
+ public:
+  using Words = std::conditional_t<adjoint, const double, double>;
+
+  Walk(Words* words, std::size_t channels, std::size_t top, std::size_t steps)
+      : words_(words), channels_(channels), top_(top), steps_(steps) {
+    const std::size_t entries = steps * channels;
+    const std::size_t tables = (entries * pitch + top + 2 * width) / width * width;
     const std::size_t streams =
         steps_ * width * (top + std::min(siblings, channels) * top * (top - 1) / 2);
-    inverses_ =
-        scratch.reserve(tables + streams + (Adjoint ? streams + 2 * steps.size() * width : 0));
+    reversed_ = scratch_.reserve(tables + streams + (adjoint ? streams + 2 * entries * width : 0));
+    std::fill_n(reversed_ + entries * pitch, width, 0.0);
+    inverses_ = reversed_ + entries * pitch + width;
     for (std::size_t j = 0; j < top; ++j) inverses_[j] = 1 / static_cast<double>(j + 1);
-    reversed_ = inverses_ + top;
-    for (std::size_t t = 0; t < steps_; ++t) {
-      for (std::size_t c = 0; c < channels; ++c) {
-        reversed_[t * channels + c] = steps[(steps_ - 1 - t) * channels + c];
-      }
-    }
-    std::fill_n(reversed_ + steps.size(), width, 0.0);
-    root_ = inverses_ + tables;
-    std::fill_n(root_, steps_ * top * width, 1.0);
-    if constexpr (Adjoint) {
+    root_ = reversed_ + tables;
+    for (std::size_t k = 0; k < steps_ * top; ++k) store(broadcast(1), root_ + k * width);
+    if constexpr (adjoint) {
       to_adjoint_ = streams;
       slopes_ = root_ + 2 * streams;
-      std::fill_n(slopes_, steps.size() * (width + 1), 0.0);
+      std::fill_n(slopes_, entries * (width + 1), 0.0);
+    }
+  }
+
+  /// Takes the last of these steps, and makes up their number with zeros.
+  void take(std::span<const double> steps, std::size_t lane = 0) {
+    const std::size_t channels = channels_;
+    const std::size_t given = std::min(steps_, steps.size() / channels);
+    for (std::size_t c = 0; c < channels; ++c) {
+      double* out = reversed_ + c * pitch + lane;
+      for (std::size_t t = 1; t <= steps_; ++t, out += channels * pitch) {
+        *out = t <= given ? steps[steps.size() - t * channels + c] : 0;
+      }
     }
   }
 
   void run() {
-    for (first_ = 0; first_ < seeds_.count; first_ += width) {
-      active_ = std::min(width, seeds_.count - first_);
-      follow_seeds({0, 1, top_, root_, root_ + size(top_)});
+    const Node root{0, 1, top_, root_, root_ + size(top_)};
+    if constexpr (in_lanes) {
+      visit(root);
+    } else {
+      seeds_ = &Seeds::of(channels_, top_);
+      if constexpr (Task == Job::prepend) {
+        // The first seeds overwrite suffixes that the others start from too.
+        thread_local std::vector<double> suffixes;
+        suffixes.assign(words_, words_ + seeds_->shorter_words + seeds_->count);
+        suffixes_ = suffixes.data();
+      }
+      for (first_ = 0; first_ < seeds_->count; first_ += width) {
+        active_ = std::min(width, seeds_->count - first_);
+        follow_seeds(root);
+      }
     }
   }
 
@@ -137,6 +170,13 @@ class Walk {
  private:
   [[nodiscard]] std::size_t size(std::size_t depth) const { return steps_ * depth * width; }
 
+  static HWY_INLINE Vector entry(const double* step, std::size_t c) {
+    return in_lanes ? load(step + c * width) : broadcast(step[c]);
+  }
+  static HWY_INLINE Vector read(const double* place, std::size_t active) {
+    return Task == Job::start ? broadcast(0) : in_lanes ? load(place) : load_some(place, active);
+  }
+
   /// Fills the streams of some children, given their letters' entries of each step.
   template <std::size_t Count, class Letter>
   HWY_INLINE void expand(const Node& node, const Letter& letter, Vector (&sums)[Count]) const {
@@ -145,7 +185,6 @@ class Walk {
     const double* const inverses = inverses_;
     const double* in = node.stream;
     double* out = node.spare;
-    for (Vector& sum : sums) sum = hn::Zero(Tag());
     for (std::size_t t = 0, steps = steps_; t < steps; ++t, in += depth * width) {
       Vector v[Count];
       for (std::size_t c = 0; c < Count; ++c) v[c] = letter(t, c);
@@ -199,7 +238,7 @@ class Walk {
   /// Goes down the suffixes of the seeds. A suffix fills several lanes, and belongs to the first.
   void follow_seeds(const Node& node) {
     const std::size_t level = top_ - node.depth;
-    const std::int64_t* const letters = &seeds_.letters[first_ * seeds_.level + level * width];
+    const std::int64_t* const letters = &seeds_->letters[first_ * seeds_->level + level * width];
     const std::size_t skipped = channels_ > width ? first_ : 0;
     const auto letter = [lanes = hn::SetTableIndices(Tag(), letters), entries = reversed_ + skipped,
                          channels = channels_](std::size_t t, std::size_t /*c*/) {
@@ -209,15 +248,23 @@ class Walk {
                node.spare + size(node.depth - 1)};
     const std::size_t owned = child.power > first_ ? std::min(width, child.power - first_) : 0;
     Words* const place = words_ + (owned > 0 ? child.index + first_ : 0);
-    Vector sum[1];
+    Vector sum[1] = {broadcast(0)};
+    if constexpr (Task == Job::prepend) {
+      double lanes[width];
+      for (std::size_t lane = 0, word = first_ % child.power; lane < width; ++lane) {
+        lanes[lane] = suffixes_[child.index + word];
+        word = word + 1 == child.power ? 0 : word + 1;
+      }
+      sum[0] = load(lanes);
+    }
     expand(node, letter, sum);
-    if (level + 1 < seeds_.level) {
+    if (level + 1 < seeds_->level) {
       follow_seeds(child);
     } else if (child.depth > 0) {
       child.index += first_;
       visit(child);
     }
-    if constexpr (Adjoint) {
+    if constexpr (adjoint) {
       sum[0] = load_some(place, owned);
       double* const slopes = slopes_ + steps_ * channels_ * width + skipped;
       contract(node, letter, sum, true, [&](std::size_t t, std::size_t /*c*/, Vector by) {
@@ -233,9 +280,9 @@ class Walk {
   }
 
   void visit(const Node& node) {
-    if (node.depth >= 4 || channels_ > 16) cancellation_point();
-    if constexpr (!Adjoint) {
-      if (node.depth == 2 && finish<8>(node)) return;
+    if (node.depth >= 6 || (node.depth >= 3 && channels_ > 4)) cancellation_point();
+    if constexpr (!adjoint) {
+      if (node.depth <= 4 && finish<8>(node)) return;
       if (node.depth == 1) return visit_children<2 * siblings>(node, 0);
     }
     visit_children<siblings>(node, 0);
@@ -244,25 +291,27 @@ class Walk {
   template <std::size_t Count>
   void visit_children(const Node& node, std::size_t from) {
     for (; from + Count <= channels_; from += Count) {
-      const auto letter = [entries = reversed_ + from, channels = channels_](std::size_t t,
-                                                                             std::size_t c) {
-        return broadcast(entries[t * channels + c]);
+      const auto letter = [steps = reversed_ + from * pitch, stride = channels_ * pitch](
+                              std::size_t t, std::size_t c) {
+        return entry(steps + t * stride, c);
       };
+      const auto place = [&](std::size_t c) { return words_ + node.child(from + c) * pitch; };
       Vector sums[Count];
-      if (!Adjoint || node.depth > 1) expand(node, letter, sums);
-      if constexpr (!Adjoint) {
-        for (std::size_t c = 0; c < Count; ++c) {
-          store_some(sums[c], words_ + node.child(from + c), active_);
-        }
+      for (std::size_t c = 0; c < Count; ++c) {
+        sums[c] = adjoint ? broadcast(0) : read(place(c), active_);
+      }
+      if (!adjoint || node.depth > 1) expand(node, letter, sums);
+      if constexpr (!adjoint) {
+        for (std::size_t c = 0; c < Count; ++c) store_some(sums[c], place(c), active_);
       }
       for (std::size_t c = 0; node.depth > 1 && c < Count; ++c) {
         const std::size_t stride = size(node.depth - 1);
         visit({node.child(from + c), node.power * channels_, node.depth - 1,
                node.spare + c * stride, node.spare + Count * stride});
       }
-      if constexpr (Adjoint) {
+      if constexpr (adjoint) {
         for (std::size_t c = 0; c < Count; ++c) {
-          sums[c] = load_some(words_ + node.child(from + c), active_);
+          sums[c] = load_some(place(c), active_);
         }
         contract(node, letter, sums, from == 0,
                  [slopes = slopes_ + from * width, channels = channels_](std::size_t t,
@@ -277,55 +326,109 @@ class Walk {
     }
   }
 
-  /// Does the last two levels in registers, if there are at most so many channels.
-  template <std::size_t Channels>
-  bool finish(const Node& node) const {
-    if constexpr (Channels > 1) {
-      if (channels_ != Channels) return finish<Channels - 1>(node);
-      constexpr std::size_t spare_registers = width == 8 ? 24 : 12;
-      finish_children<Channels, std::min(Channels, spare_registers / (Channels + 1))>(node, 0);
-    }
-    return Channels > 1;
+  /// The words in the subtree of a child whose parent has this depth.
+  static constexpr std::size_t subtree(std::size_t channels, std::size_t depth) {
+    return depth == 0 ? 0 : 1 + channels * subtree(channels, depth - 1);
   }
 
-  template <std::size_t Channels, std::size_t Count>
-  void finish_children(const Node& node, std::size_t from) const {
-    for (; from + Count <= Channels; from += Count) {
-      Vector sums[Count * (Channels + 1)];
-#pragma GCC unroll 32
-      for (Vector& sum : sums) sum = hn::Zero(Tag());
-      const double* v = reversed_;
-      for (const double* in = node.stream, *end = in + size(2); in < end;
-           in += 2 * width, v += Channels) {
-        const Vector halved = hn::Mul(load(in + width), broadcast(0.5));
-#pragma GCC unroll 8
-        for (std::size_t c = 0; c < Count; ++c) {
-          const Vector h = hn::MulAdd(halved, broadcast(v[from + c]), sums[c]);
-          sums[c] = hn::MulAdd(load(in), broadcast(v[from + c]), sums[c]);
-#pragma GCC unroll 8
-          for (std::size_t b = 0; b < Channels; ++b) {
-            sums[Count * (b + 1) + c] = hn::MulAdd(h, broadcast(v[b]), sums[Count * (b + 1) + c]);
-          }
-        }
-      }
-      double* const words = words_ + node.child(from);
-      const std::size_t power = node.power;
-      const std::size_t active = active_;
-#pragma GCC unroll 32
-      for (std::size_t n = 0; n < Count * (Channels + 1); ++n) {
-        store_some(sums[n], words + power * (n % Count + Channels * (n / Count)), active);
+  /// Does the last levels in registers, if they fit and there are at most so many channels.
+  template <std::size_t Channels>
+  [[nodiscard]] bool finish(const Node& node) const {
+    if constexpr (Channels > 1) {
+      if (channels_ != Channels) return finish<Channels - 1>(node);
+      return finish_levels<Channels, 4>(node);
+    }
+    return false;
+  }
+
+  template <std::size_t Channels, std::size_t Depth>
+  [[nodiscard]] bool finish_levels(const Node& node) const {
+    constexpr std::size_t count =
+        std::min(Channels, (width == 8 ? 24 : 10) / subtree(Channels, Depth));
+    if constexpr (count > 0) {
+      if (node.depth == Depth) {
+        finish_children<Channels, Depth, count>(node, 0);
+        return true;
       }
     }
-    if constexpr (Channels % Count > 0) finish_children<Channels, 1>(node, from);
+    if constexpr (Depth > 2) return finish_levels<Channels, Depth - 1>(node);
+    return false;
+  }
+
+  /// One step for the subtrees of `Count` children, whose sums lie in preorder.
+  template <std::size_t Channels, std::size_t Depth, std::size_t Count>
+  static HWY_INLINE void advance(const Vector* h, const double* step, std::size_t from,
+                                 Vector* sums) {
+#pragma GCC unroll 8
+    for (std::size_t c = 0; c < Count; ++c) {
+      Vector* const own = sums + c * subtree(Channels, Depth);
+      const Vector v = entry(step, from + c);
+      if constexpr (Depth > 1) {
+        Vector next[Depth - 1];
+#pragma GCC unroll 4
+        for (std::size_t j = 1; j < Depth; ++j) {
+          next[j - 1] = hn::MulAdd(hn::Mul(h[j], broadcast(1.0 / (j + 1))), v, *own);
+        }
+        advance<Channels, Depth - 1, Channels>(next, step, 0, own + 1);
+      }
+      *own = hn::MulAdd(h[0], v, *own);
+    }
+  }
+
+  /// Calls use(sum, its word) on the same.
+  template <std::size_t Channels, std::size_t Depth, std::size_t Count, class Use>
+  static HWY_INLINE void for_each_sum(Words* first, std::size_t stride, Vector* sums,
+                                      const Use& use) {
+#pragma GCC unroll 8
+    for (std::size_t c = 0; c < Count; ++c) {
+      Vector* const own = sums + c * subtree(Channels, Depth);
+      use(*own, first + c * stride);
+      if constexpr (Depth > 1) {
+        for_each_sum<Channels, Depth - 1, Channels>(first + (c + Channels) * stride,
+                                                    Channels * stride, own + 1, use);
+      }
+    }
+  }
+
+  template <std::size_t Channels, std::size_t Depth, std::size_t Count>
+  HWY_NOINLINE void finish_children(const Node& node, std::size_t from) const {
+    const std::size_t active = in_lanes ? width : active_;
+    for (; from + Count <= Channels; from += Count) {
+      Vector sums[Count * subtree(Channels, Depth)];
+      Words* const first = words_ + node.child(from) * pitch;
+      const std::size_t stride = node.power * pitch;
+      for_each_sum<Channels, Depth, Count>(
+          first, stride,
+          sums, [active](Vector & sum, const double* word) __attribute__((always_inline)) {
+            sum = read(word, active);
+          });
+      const double* step = reversed_;
+      for (const double* in = node.stream, *end = in + size(Depth); in < end;
+           in += Depth * width, step += Channels * pitch) {
+        Vector h[Depth];
+#pragma GCC unroll 4
+        for (std::size_t j = 0; j < Depth; ++j) h[j] = load(in + j * width);
+        advance<Channels, Depth, Count>(h, step, from, sums);
+      }
+      for_each_sum<Channels, Depth, Count>(
+          first, stride, sums, [active](Vector & sum, double* word) __attribute__((always_inline)) {
+            store_some(sum, word, active);
+          });
+    }
+    if constexpr (Channels % Count > 0) {
+      finish_children<Channels, Depth, Channels % Count>(node, from);
+    }
   }
 
   Words* words_;
   std::size_t channels_;
   std::size_t top_;
   std::size_t steps_;
-  const Seeds& seeds_;
-  std::size_t first_ = 0;   ///< Of the seeds that are in the lanes.
-  std::size_t active_ = 0;  ///< Their number.
+  const Seeds* seeds_ = nullptr;
+  const double* suffixes_ = nullptr;
+  std::size_t first_ = 0;       ///< Of the seeds that are in the lanes.
+  std::size_t active_ = width;  ///< Their number.
+  Buffer<double> scratch_;
   double* inverses_;
   double* reversed_;
   double* root_;
@@ -336,15 +439,65 @@ class Walk {
 };
 
 void walk_run(Feature& signature, std::span<const double> steps) {
-  Walk<false>(signature.entries().data(), signature.at_level(1).size(), signature.level(), steps)
-      .run();
+  const std::size_t channels = signature.at_level(1).size();
+  Walk<Job::start> walk(signature.entries().data(), channels, signature.level(),
+                        steps.size() / channels);
+  walk.take(steps);
+  walk.run();
 }
 
 void walk_run_back(const Feature& partner, std::span<const double> steps,
                    std::span<double> by_steps) {
-  Walk<true> walk(partner.entries().data(), partner.at_level(1).size(), partner.level(), steps);
+  const std::size_t channels = partner.at_level(1).size();
+  Walk<Job::differentiate> walk(partner.entries().data(), channels, partner.level(),
+                                steps.size() / channels);
+  walk.take(steps);
   walk.run();
   walk.gather(by_steps);
+}
+
+/// Prepends whole paths, run by run.
+template <Job Task>
+void walk_paths(double* words, std::size_t channels, int level, Batch paths) {
+  const std::size_t longest = std::ranges::max(paths, {}, &std::span<const double>::size).size();
+  const std::size_t run = channels * divide_up(longest / channels, divide_up(longest / channels + 1,
+                                                                             longest_run(level)));
+  for (std::size_t done = 0; done < longest; done += run) {
+    cancellation_point();
+    Walk<Task> walk(words, channels, level, std::min(run, longest - done) / channels);
+    for (std::size_t lane = 0; lane < (Task == Job::prepend ? 1 : width); ++lane) {
+      const std::span<const double> path = paths[std::min(lane, paths.size() - 1)];
+      walk.take(path.first(path.size() - std::min(done, path.size())), lane);
+    }
+    walk.run();
+  }
+}
+
+void walk_batch(Batch paths, std::size_t channels, int level, std::span<double> rows) {
+  const std::size_t words = rows.size() / paths.size();
+  Buffer<double> scratch;
+  for (std::size_t first = 0; first < paths.size(); first += width) {
+    const Batch group = paths.subspan(first, std::min(width, paths.size() - first));
+    double* const row = &rows[first * words];
+    std::size_t entries = 0;
+    std::size_t longest = 0;
+    for (const std::span<const double> path : group) {
+      entries += path.size();
+      longest = std::max(longest, path.size());
+    }
+    if (words > tuning::most_words_in_lanes || 2 * entries <= longest * width) {
+      for (std::size_t k = 0; k < group.size(); ++k) {
+        walk_paths<Job::prepend>(row + k * words, channels, level, group.subspan(k, 1));
+      }
+      continue;
+    }
+    double* const tensors = scratch.reserve(words * width);
+    std::fill_n(tensors, words * width, 0.0);
+    walk_paths<Job::prepend_in_lanes>(tensors, channels, level, group);
+    for (std::size_t k = 0; k < group.size(); ++k) {
+      for (std::size_t w = 1; w < words; ++w) row[k * words + w] = tensors[w * width + k];
+    }
+  }
 }
 
 }  // namespace freesig::chen::HWY_NAMESPACE
@@ -355,6 +508,17 @@ namespace freesig::chen {
 
 HWY_EXPORT(walk_run);
 HWY_EXPORT(walk_run_back);
+HWY_EXPORT(walk_batch);
+
+std::size_t longest_run(int level) {
+  // The work space grows as the square of the level.
+  return std::clamp<std::size_t>((1U << 16U) / (level * level + 1), 1, tuning::longest_run);
+}
+
+void set_to_signatures(Batch paths, std::size_t channels, int level, std::span<double> rows) {
+  for (std::size_t k = 0; k < rows.size(); k += rows.size() / paths.size()) rows[k] = 1;
+  if (level > 0) HWY_DYNAMIC_DISPATCH(walk_batch)(paths, channels, level, rows);
+}
 
 void set_to_run(Feature& signature, std::span<const double> steps) {
   signature.at_level(0)[0] = 1;

@@ -37,17 +37,28 @@ SignedSide side_of(std::span<const Steps> paths, std::span<const Source> sources
 
 }  // namespace
 
-Aim aim_for(const Problem& problem, const LevelNorms& own, LevelNorms partners, double tolerance) {
-  Aim aim{.partners = partners = felt(problem, partners),
-          .importance = {.rest = partners.rest},
+double path_tolerance(const Problem& problem) {
+  // A derivative by a point is the difference of two by steps.
+  return problem.accuracy.tolerance / (problem.output == Output::derivative ? 4 : 2);
+}
+
+Aim aim_for(const Problem& problem, double spread, LevelNorms partners, double tolerance) {
+  // What no true partner feels can still meet what was dropped of it.
+  LevelNorms least{.rest = std::sqrt(tolerance / 2)};
+  least.at.fill(least.rest);
+  partners.raise_to(least);
+  partners = felt(problem, partners);
+  // An error in a part meets the partners through the rest of its own path, which is guessed.
+  const LevelNorms rest = LevelNorms::of_length(0.6 * spread).up_to(15);
+  const auto reversed = [](LevelNorms norms) {
+    std::ranges::reverse(norms.at);
+    return norms;
+  };
+  Aim aim{.partners = partners,
+          .importance = reversed(rest * reversed(partners)),
           .tolerance = tolerance,
           .has_slopes = problem.output == Output::derivative};
-  // An error in a part meets the partners through the rest of its own path.
-  for (int m = 0; m < LevelNorms::count; ++m) {
-    for (int j = 0; m + j < LevelNorms::count; ++j) {
-      aim.importance.at[m] += own.at[j] * partners.at[m + j];
-    }
-  }
+  aim.importance.rest = partners.rest * std::exp(0.6 * spread);
   return aim;
 }
 
@@ -70,23 +81,16 @@ SignedSample::SignedSample(const Problem& problem, const Survey& survey)
 }
 
 bool SignedSample::sign_each(std::span<const Job> jobs, double caution, const Control& control) {
-  std::vector<Aim> aims;
-  for (const SignedSide& side : sides_) {
-    const LevelNorms& largest = (aims.empty() ? survey_.rows : survey_.columns).largest;
-    Aim& aim = aims.emplace_back(
-        aim_for(problem_, largest, other(side).envelope, problem_.accuracy.tolerance / 4));
-    aim.importance = caution * aim.importance;
-    aim.tolerance /= std::sqrt(caution);
-  }
   std::atomic<bool> has_failed = false;
   std::atomic<std::size_t> words = words_;
   polled_for(jobs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
     SignedSide& side = *jobs[k].side;
     const std::size_t path = jobs[k].path;
-    side.aims[path] = aims[&side - sides_.data()];
-    side.aims[path].tolerance *= side.units[path];
-    std::optional<Signed> found =
-        has_failed ? std::nullopt : sign(side.paths[path], side.aims[path]);
+    Aim& aim = side.aims[path] = aim_for(problem_, surveyed(side).spreads[path],
+                                         other(side).envelope, path_tolerance(problem_));
+    aim.importance = caution * aim.importance;
+    aim.tolerance *= side.units[path] / std::cbrt(caution);
+    std::optional<Signed> found = has_failed ? std::nullopt : sign(side.paths[path], aim);
     if (!found || static_cast<double>(words += found->whole.signature.entries().size()) >
                       tuning::most_held_words) {
       has_failed = true;
@@ -112,8 +116,7 @@ std::vector<SignedSample::Job> SignedSample::measure_errors() {
     for (std::size_t k = 0; k < side.paths.size(); ++k) {
       const PathError& error = side.errors[k] =
           error_against(side.bounds[k], 1 / side.units[k] * other(side).envelope);
-      if (!(std::max(error.truncation, error.slope_truncation) <=
-            problem_.accuracy.tolerance / 4)) {
+      if (!(std::max(error.truncation, error.slope_truncation) <= path_tolerance(problem_))) {
         coarse.push_back({&side, k});
       }
     }
@@ -126,7 +129,7 @@ bool SignedSample::sign_all(const Control& control) {
   std::vector<Job> first;
   std::vector<Job> rest;
   for (SignedSide& side : sides_) {
-    const auto& order = (&side == &rows() ? survey_.rows : survey_.columns).order;
+    const auto& order = surveyed(side).order;
     for (std::size_t k = 0; k < order.size(); ++k) {
       (k < 4 + order.size() / 16 ? first : rest).push_back({&side, order[k]});
     }

@@ -14,6 +14,7 @@ namespace freesig::chen {
 /// What a look at the largest paths of a problem predicts.
 struct Survey {
   struct Side {
+    std::vector<double> spreads;
     /// From the largest path down.
     std::vector<std::size_t> order;
     /// A guess at the first one's reach.
@@ -53,8 +54,7 @@ class SignedSample {
  public:
   SignedSample(const Problem& problem, const Survey& survey);
 
-  /// Returns false if it gave up. Otherwise each path's truncation is within a quarter of the
-  /// tolerance.
+  /// Returns false if it gave up. Otherwise each path's truncation is within its share.
   bool sign_all(const Control& control);
 
   [[nodiscard]] SignedSide& rows() { return sides_.front(); }
@@ -69,6 +69,9 @@ class SignedSample {
   [[nodiscard]] const SignedSide& other(const SignedSide& side) const {
     return &side == &sides_.front() ? sides_.back() : sides_.front();
   }
+  [[nodiscard]] const Survey::Side& surveyed(const SignedSide& side) const {
+    return &side == &sides_.front() ? survey_.rows : survey_.columns;
+  }
   bool sign_each(std::span<const Job> jobs, double caution, const Control& control);
   /// Returns the paths whose truncation is too large.
   std::vector<Job> measure_errors();
@@ -79,8 +82,10 @@ class SignedSample {
   std::size_t words_ = 0;
 };
 
-/// The aim of a path whose own reach, and whose partners', are about these.
-[[nodiscard]] Aim aim_for(const Problem& problem, const LevelNorms& own, LevelNorms partners,
+/// Each path's share of the tolerance.
+[[nodiscard]] double path_tolerance(const Problem& problem);
+/// The aim of a path of this spread, whose partners have about this reach.
+[[nodiscard]] Aim aim_for(const Problem& problem, double spread, LevelNorms partners,
                           double tolerance);
 [[nodiscard]] PathError error_against(const Bounds& path, const LevelNorms& partners);
 

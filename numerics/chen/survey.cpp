@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/chen/sample.hpp"
 #include "freesig/numerics/geometry/extent.hpp"
@@ -15,7 +14,7 @@ namespace {
 Survey::Side by_size(std::span<const Steps> paths) {
   std::vector<double> spreads(paths.size());
   std::ranges::transform(paths, spreads.begin(), [](const Steps& x) { return extent(x).spread; });
-  Survey::Side side{std::vector<std::size_t>(paths.size()),
+  Survey::Side side{spreads, std::vector<std::size_t>(paths.size()),
                     LevelNorms::of_length(std::ranges::max(spreads))};
   std::iota(side.order.begin(), side.order.end(), 0);
   std::ranges::stable_sort(side.order, std::greater<>(), [&](std::size_t k) { return spreads[k]; });
@@ -62,42 +61,45 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
 
   Survey result{.rows = by_size(pairs.xs)};
   result.columns = pairs.is_symmetric() ? result.rows : by_size(pairs.ys);
-  const double tolerance = problem.accuracy.tolerance / 4;
+  const double tolerance = path_tolerance(problem);
   // The largest paths are signed to ever higher levels, until the last one can be foreseen.
   for (;; cap += channels > 3 ? 1 : 2) {
     LevelNorms& x = result.rows.largest;
     LevelNorms& y = result.columns.largest;
     const double coarse = std::clamp(x.above(cap).dot(y) / 4, tolerance, std::max(tolerance, 0.01));
-    double each = 0;
     double rounding = 0;
-    const auto look = [&](const Steps& path, LevelNorms& own, const LevelNorms& partners) {
-      Aim aim = aim_for(problem, own, partners, coarse);
-      aim.most_level = cap;
-      aim.most_seconds = std::min(budget / 8, 2 * budget / paths / passes);
-      const std::optional<Signed> found = sign(path, aim);
-      if (found) {
-        own = continued(*found);
-        each = std::max(each, found->seconds / static_cast<double>(path.size() + 1));
+    const auto look = [&](std::span<const Steps> all, Survey::Side& side,
+                          const LevelNorms& partners) {
+      LevelNorms largest;
+      // Spread only roughly tells which path has the largest high levels.
+      for (std::size_t k = 0; k < std::clamp<std::size_t>(all.size() / 24, 1, 4); ++k) {
+        Aim aim = aim_for(problem, side.spreads[side.order[k]], partners, coarse);
+        aim.most_level = cap;
+        aim.most_seconds = std::min(budget / 8, 2 * budget / paths / passes);
+        const std::optional<Signed> found = sign(all[side.order[k]], aim);
+        if (!found) return false;
+        largest.raise_to(continued(*found));
         rounding = std::max(rounding, error_against(found->bounds, partners.up_to(cap)).rounding);
       }
-      return found.has_value();
+      side.largest = largest;
+      return true;
     };
-    if (!look(pairs.xs[result.rows.order[0]], x, y) ||
-        (!pairs.is_symmetric() && !look(pairs.ys[result.columns.order[0]], y, x))) {
+    if (!look(pairs.xs, result.rows, y) ||
+        (!pairs.is_symmetric() && !look(pairs.ys, result.columns, x))) {
       return std::nullopt;
     }
     y = pairs.is_symmetric() ? x : y;
-    const int level = std::min(x.level_for(y, tolerance), highest);
+    const int level = std::min(x.level_for(y, 2 * tolerance), highest);
     // Most paths are smaller than the largest, and most pairs smaller still.
-    const double spared = problem.spec->level ? 0 : std::min(1.0, std::log2(paths / 2) / 6);
+    const double spared = level == highest ? 0 : std::min(1.0, std::log2(paths / 2) / 6);
     const double words = word_count(channels, level) / std::pow(d, spared);
     const double products =
         problem.output == Output::means
             ? paths
             : static_cast<double>(pairs.size()) * (descends ? 2 * d : 1 / std::pow(d, spared));
-    const double signing = each * steps * std::pow(d, 0.8 * std::max(0.0, level - cap - spared)) +
-                           paths * tuning::join_seconds(words, level);
-    result.seconds = passes * signing + products * (2 * words + 100) * tuning::flop_seconds;
+    result.seconds =
+        passes * paths * tuning::signing_seconds(steps / paths, words, level, d, level == highest) +
+        products * (2 * words + 100) * tuning::flop_seconds;
     const bool is_foreseen = level <= cap + (channels > 3 ? 1 : 2);
     const double slack = is_foreseen ? 1 : 2;
     const double held = words * paths * (descends ? 1 + d : 1);
@@ -106,11 +108,7 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
       return std::nullopt;
     }
     if (is_foreseen) {
-      try {
-        require_memory(3 * held * sizeof(double), "the signatures", "raise the tolerance");
-      } catch (const LimitError&) {
-        return std::nullopt;
-      }
+      if (!fits_in_memory(3 * held * sizeof(double))) return std::nullopt;
       return result;
     }
   }

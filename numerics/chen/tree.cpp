@@ -12,11 +12,6 @@ namespace {
 
 using Entries = std::span<const double>;
 
-/// The run's work space grows as the square of the level.
-std::size_t longest_run(int level) {
-  return std::clamp<std::size_t>((1U << 16U) / (level * level + 1), 1, tuning::longest_run);
-}
-
 Part whole_part(Entries steps, std::size_t channels, int level, bool keeps_parts) {
   const std::size_t count = steps.size() / channels;
   if (count <= longest_run(level)) {
@@ -28,7 +23,7 @@ Part whole_part(Entries steps, std::size_t channels, int level, bool keeps_parts
   Part left = whole_part(steps.first(count / 2 * channels), channels, level, keeps_parts);
   Part right = whole_part(steps.subspan(count / 2 * channels), channels, level, keeps_parts);
   Part part{Feature(channels, level), count};
-  add_joined(part.signature, left.signature, right.signature);
+  set_to_joined(part.signature, left.signature, right.signature);
   if (keeps_parts) {
     part.halves.push_back(std::move(left));
     part.halves.push_back(std::move(right));
@@ -80,26 +75,35 @@ class Signer {
   bool sign(std::size_t first, std::size_t count, Part& part, Bounds& bounds) {
     const bool is_root = count == path_.size();
     const std::span<const double> lengths = path_.lengths().subspan(first, count);
-    // The root takes what the parts leave of the tolerance, and they may take half.
-    const double share =
-        is_root ? 1 : static_cast<double>(count) / static_cast<double>(path_.size()) / depths_ / 2;
+    // The root takes what the parts leave of the tolerance. They may take 40%, and the long ones
+    // most, since they cost the most.
+    const double fraction = static_cast<double>(count) / static_cast<double>(path_.size());
+    const double share = is_root ? 1 : fraction * (0.125 * std::sqrt(fraction) + 0.1 / depths_);
     const LevelNorms& importance = is_root ? aim_.partners : aim_.importance;
-    const auto level_for = [&](const LevelNorms& norms, double allowance) {
-      const int level = norms.level_for(importance, share * allowance);
-      return std::min(
-          aim_.most_level,
-          aim_.has_slopes
-              ? std::max(level, bounds.slopes.level_for(importance,
-                                                        allowance / (is_root ? 1 : 2 * depths_)))
-              : level);
+    const auto level_for = [&](const LevelNorms& norms, const LevelNorms& slopes,
+                               double allowance) {
+      const int for_slopes =
+          aim_.has_slopes ? slopes.level_for(importance, allowance / (is_root ? 1 : 2 * depths_))
+                          : 0;
+      return std::min(aim_.most_level,
+                      std::max(norms.level_for(importance, share * allowance), for_slopes));
     };
     part.steps = count;
     if (count <= tuning::longest_run) {
-      const LevelNorms line = LevelNorms::of_length(std::reduce(lengths.begin(), lengths.end()));
+      const double length = std::reduce(lengths.begin(), lengths.end());
+      const LevelNorms line = LevelNorms::of_length(length);
       bounds.slopes = aim_.has_slopes ? line.lifted() : LevelNorms();
-      const int level = level_for(line, aim_.tolerance);
+      const int level = level_for(line, bounds.slopes, aim_.tolerance);
       const double seconds = run_seconds(count, level);
-      if (count <= 1 || seconds <= tuning::run_in_joins * join_seconds(level)) {
+      const auto is_worth_halving = [&] {
+        const LevelNorms half = LevelNorms::of_length(length / 2);
+        const int lower = level_for(half, half.lifted(), aim_.tolerance / 2);
+        // A level that is merely the highest allowed leaves a loose bound.
+        return lower == aim_.most_level ? count > tuning::longest_capped_run
+                                        : seconds > run_seconds(count, lower) + join_seconds(lower);
+      };
+      if (count <= 1 || (level < aim_.most_level && seconds <= join_seconds(0)) ||
+          !is_worth_halving()) {
         if (!spend(seconds, level)) return false;
         part.signature = Feature(path_.channels(), level);
         set_to_run(part.signature, path_.increments().entries().subspan(first * path_.channels(),
@@ -129,12 +133,12 @@ class Signer {
       bounds.dropped_slopes.raise_to(a.norms * b.dropped_slopes + b.slopes * a.dropped);
     }
     const double inherited = is_root ? bounds.dropped.dot(aim_.partners) : 0;
-    const int level =
-        std::min(level_for(product, std::max(aim_.tolerance - inherited, aim_.tolerance / 4)),
-                 left.signature.level() + right.signature.level());
+    const int level = std::min(
+        level_for(product, bounds.slopes, std::max(aim_.tolerance - inherited, aim_.tolerance / 2)),
+        left.signature.level() + right.signature.level());
     if (!spend(join_seconds(level), level)) return false;
     part.signature = Feature(path_.channels(), level);
-    add_joined(part.signature, left.signature, right.signature);
+    set_to_joined(part.signature, left.signature, right.signature);
     cut(part, bounds, product, level + 1);
     if (aim_.keeps_parts) {
       part.halves.push_back(std::move(left));
@@ -182,7 +186,7 @@ class Signer {
 }  // namespace
 
 LevelNorms Bounds::reach() const {
-  LevelNorms largest = norms + dropped + rounding;
+  LevelNorms largest = norms + (slopes.at[1] > 0 ? 1 : 0.5) * dropped + rounding;
   largest.raise_to(slopes);
   return largest;
 }
@@ -195,11 +199,17 @@ std::optional<Signed> sign(const Steps& path, const Aim& aim) {
     return std::nullopt;
   }
   result.seconds = signer.seconds();
+  // The last levels were computed for their bounds' sake, and their true norms may not be needed.
+  Bounds& bounds = result.bounds;
+  const int level =
+      bounds.norms.level_for(aim.partners, aim.tolerance - bounds.dropped.dot(aim.partners));
+  if (!aim.has_slopes && level < result.whole.signature.level() &&
+      aim.most_level == LevelNorms::count) {
+    result.whole.signature = result.whole.signature.cut_at(level);
+    bounds.dropped += bounds.norms.above(level);
+    bounds.norms = bounds.norms.up_to(level);
+  }
   return result;
-}
-
-Feature signature_to(const Matrix<double>& steps, int level) {
-  return whole_part(steps.entries(), steps.columns(), level, false).signature;
 }
 
 Matrix<double> differentiate(const Matrix<double>& steps, const Feature& partner) {
@@ -211,12 +221,6 @@ Matrix<double> differentiate(const Matrix<double>& steps, const Part& whole,
   Matrix<double> by_steps(steps.rows(), steps.columns());
   descend(whole, partner, steps.entries(), {by_steps.data(), steps.entries().size()});
   return by_steps;
-}
-
-double word_count(std::size_t channels, int level) {
-  double words = 0;
-  for (int m = 0; m <= level; ++m) words = words * static_cast<double>(channels) + 1;
-  return words;
 }
 
 }  // namespace freesig::chen

@@ -23,7 +23,8 @@ struct Bounds {
   LevelNorms slopes;
   LevelNorms dropped_slopes;
 
-  /// Of the true signature, and of its derivative if that is known.
+  /// What a partner's errors meet. Where both paths err, each is charged half. With slopes, it
+  /// bounds both the true signature and its derivative.
   [[nodiscard]] LevelNorms reach() const;
 };
 
@@ -59,14 +60,10 @@ struct Signed {
 /// a level would not fit in memory.
 [[nodiscard]] std::optional<Signed> sign(const Steps& path, const Aim& aim);
 
-/// The whole signature to a level, of the steps in the rows.
-[[nodiscard]] Feature signature_to(const Matrix<double>& steps, int level);
-/// The derivative of its dot product with `partner`, by the steps.
+/// The derivative of the dot product of a path's signature with `partner`, by its steps.
 [[nodiscard]] Matrix<double> differentiate(const Matrix<double>& steps, const Feature& partner);
 /// The same for a tree whose parts were kept. The partner's level is at most the tree's.
 [[nodiscard]] Matrix<double> differentiate(const Matrix<double>& steps, const Part& whole,
                                            const Feature& partner);
-
-[[nodiscard]] double word_count(std::size_t channels, int level);
 
 }  // namespace freesig::chen

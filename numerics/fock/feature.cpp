@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "freesig/core/cancellation.hpp"
 #include "freesig/numerics/fock/thin_product.hpp"
+#include "freesig/numerics/runtime/product.hpp"
 
 namespace freesig::fock {
 namespace {
+
+constexpr std::size_t overrun = 8;
 
 /// 0F1(; m + 2; -length^2), which lies in (0, 1]. A weight is length^m / m! times this.
 double bessel_factor(double length, double m) {
@@ -22,28 +24,30 @@ double bessel_factor(double length, double m) {
   return 1 + correction;
 }
 
-double level_dot(std::span<const double> a, std::span<const double> b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
-}
-
 }  // namespace
 
 Feature::Feature(std::size_t channels, int level) : starts_(level + 2) {
   std::size_t words = 1;
   for (int m = 0; m <= level; ++m, words *= channels) starts_[m + 1] = starts_[m] + words;
-  cancellable_resize(entries_, starts_.back());
+  cancellable_resize(entries_, starts_.back() + overrun);
+}
+
+Feature Feature::cut_at(int level) const {
+  Feature result(level > 0 ? at_level(1).size() : 1, level);
+  std::copy_n(entries_.begin(), words_to(level), result.entries_.begin());
+  return result;
 }
 
 Profile Feature::profile() const {
   Profile norms(level() + 1);
-  for (int m = 0; m <= level(); ++m) norms[m] = std::sqrt(level_dot(at_level(m), at_level(m)));
+  for (int m = 0; m <= level(); ++m) norms[m] = std::sqrt(dot_product(at_level(m), at_level(m)));
   return norms;
 }
 
 double Feature::dot(const Feature& other) const {
   double sum = 0;
   for (int m = std::min(level(), other.level()); m >= 0; --m) {
-    sum += level_dot(at_level(m), other.at_level(m));
+    sum += dot_product(at_level(m), other.at_level(m));
   }
   return sum;
 }
@@ -58,6 +62,12 @@ void Feature::rise_to(const Feature& other) {
 void Feature::add(double weight, const Feature& other) {
   rise_to(other);
   for (std::size_t k = 0; k < other.entries_.size(); ++k) entries_[k] += weight * other.entries_[k];
+}
+
+double word_count(std::size_t channels, int level) {
+  double words = 0;
+  for (int m = 0; m <= level; ++m) words = words * static_cast<double>(channels) + 1;
+  return words;
 }
 
 Profile segment_profile(double length, double negligible) {
@@ -101,7 +111,7 @@ void segment_derivative(std::span<const double> direction, double length, const 
   double by_square = 0;
   for (int m = top; m >= 0; --m) {
     const std::span<const double> words = partner.at_level(m);
-    by_square -= a[m + 1] * (m + 1) / (m + 2) * level_dot(words, powers.at_level(m));
+    by_square -= a[m + 1] * (m + 1) / (m + 2) * dot_product(words, powers.at_level(m));
     for (std::size_t prefix = 0; m > 0 && prefix < words.size() / channels; ++prefix) {
       double contracted = 0;
       for (std::size_t c = 0; c < channels; ++c) {

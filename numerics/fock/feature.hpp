@@ -24,11 +24,15 @@ class Feature {
   [[nodiscard]] std::span<double> at_level(int m) {
     return {entries_.data() + starts_[m], starts_[m + 1] - starts_[m]};
   }
-  /// All the levels, end to end.
-  [[nodiscard]] std::span<const double> entries() const { return entries_; }
-  [[nodiscard]] std::span<double> entries() { return entries_; }
+  /// All the levels, end to end. A vector's worth of zeros follows, for loads that overrun.
+  [[nodiscard]] std::span<const double> entries() const {
+    return {entries_.data(), starts_.back()};
+  }
+  [[nodiscard]] std::span<double> entries() { return {entries_.data(), starts_.back()}; }
   /// The number of words of at most this length, which may be -1.
   [[nodiscard]] std::size_t words_to(int m) const { return starts_[m + 1]; }
+  /// The level is at most its own.
+  [[nodiscard]] Feature cut_at(int level) const;
   [[nodiscard]] Profile profile() const;
   [[nodiscard]] double dot(const Feature& other) const;
   /// Pads with zeros to the level of a feature in as many channels, if that is higher.
@@ -36,9 +40,12 @@ class Feature {
   void add(double weight, const Feature& other);
 
  private:
-  std::vector<std::size_t> starts_;
+  std::vector<std::size_t> starts_{0};
   std::vector<double> entries_;
 };
+
+/// The words of at most this length.
+[[nodiscard]] double word_count(std::size_t channels, int level);
 
 /// The longest segment whose weights keep their accuracy. Longer steps are cut.
 inline constexpr double longest_segment = 1.5;
@@ -60,6 +67,7 @@ class WickMultiplier {
  public:
   explicit WickMultiplier(std::size_t channels);
 
+  [[nodiscard]] std::size_t channels() const { return channels_; }
   /// The feature of the two paths joined, summed over the selected terms only.
   Feature multiply(const Feature& left, const Feature& right, const Selection& selection);
   /// The feature of the path run backwards, cut at a level.

@@ -23,9 +23,7 @@ int level_with_at_most(double words, std::size_t channels) {
 }
 
 double feature_bytes(std::size_t channels, int level) {
-  double words = 0;
-  for (int m = 0; m <= level; ++m) words = words * static_cast<double>(channels) + 1;
-  return words * sizeof(double);
+  return word_count(channels, level) * sizeof(double);
 }
 
 void add_to(Profile& sum, ProfileView terms) {

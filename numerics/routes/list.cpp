@@ -5,16 +5,18 @@
 
 namespace freesig::routes {
 
-extern const Route closed_form, closed_form_in_balls, diagrams, fock_features, proved_diagrams,
-    diagrams_in_two_words, diagrams_in_three_words, diagrams_in_four_words, diagrams_in_fixed_point,
-    diagrams_in_balls, sweep, twofold_sweep, proved_sweep, sweep_in_two_words, sweep_in_three_words,
-    sweep_in_four_words, sweep_in_balls, signature_features, diagrams_on_device, sweep_on_device;
+extern const Route closed_form, closed_form_in_balls, diagrams, compressed_automata, fock_features,
+    proved_diagrams, diagrams_in_two_words, diagrams_in_three_words, diagrams_in_four_words,
+    diagrams_in_fixed_point, diagrams_in_balls, sweep, twofold_sweep, proved_sweep,
+    sweep_in_two_words, sweep_in_three_words, sweep_in_four_words, sweep_in_balls,
+    signature_features, sweep_by_levels, levels_in_balls, diagrams_on_device, sweep_on_device;
 
 List all() {
   // Those that are quick to price come first, so that the others have a budget to stop at.
   static constexpr std::array list{&closed_form,
                                    &closed_form_in_balls,
                                    &diagrams,
+                                   &compressed_automata,
                                    &fock_features,
                                    &proved_diagrams,
                                    &diagrams_in_two_words,
@@ -23,7 +25,9 @@ List all() {
                                    &diagrams_in_fixed_point,
                                    &diagrams_in_balls,
                                    &sweep,
+                                   &sweep_by_levels,
                                    &signature_features,
+                                   &levels_in_balls,
                                    &twofold_sweep,
                                    &proved_sweep,
                                    &sweep_in_two_words,

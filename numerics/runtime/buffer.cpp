@@ -1,11 +1,11 @@
 #include "freesig/numerics/runtime/buffer.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <vector>
+
+#include "freesig/core/pages.hpp"
 
 namespace freesig {
 namespace {
@@ -80,11 +80,9 @@ void* allocate_block(std::size_t bytes) {
   if (block == nullptr) {
     throw std::bad_alloc();
   }
-#ifdef MADV_HUGEPAGE
   if (alignment == huge_page) {
-    madvise(block, size, MADV_HUGEPAGE);
+    advise_huge_pages(block, size);
   }
-#endif
   return block;
 }
 

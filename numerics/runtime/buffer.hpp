@@ -5,8 +5,7 @@
 
 namespace freesig {
 
-/// Uninitialised memory on a cache line. Large blocks ask for huge pages, since first touching
-/// small ones can cost as much as the arithmetic.
+/// Uninitialised memory on a cache line. Large blocks ask for huge pages.
 [[nodiscard]] void* allocate_block(std::size_t bytes);
 /// Each thread keeps up to 64 MiB of large blocks for its next tables.
 void release_block(void* block, std::size_t bytes);

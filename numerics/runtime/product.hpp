@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace freesig {
 
@@ -16,5 +17,9 @@ struct StridedView {
 /// threads freely.
 void add_matrix_product(std::size_t rows, std::size_t columns, std::size_t depth, StridedView a,
                         StridedView b, double* c, std::size_t c_row_stride);
+
+/// Over the entries of `a`.
+[[nodiscard]] double dot_product(std::span<const double> a, std::span<const double> b);
+[[nodiscard]] bool are_finite(std::span<const double> entries);
 
 }  // namespace freesig

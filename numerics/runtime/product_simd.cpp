@@ -10,6 +10,7 @@
 #include <hwy/foreach_target.h>
 
 #include "freesig/numerics/runtime/product_inl.hpp"
+#include "freesig/numerics/runtime/vector_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace freesig::HWY_NAMESPACE {
@@ -59,6 +60,24 @@ void add_row_major(std::size_t rows, std::size_t columns, std::size_t depth, Str
   }
 }
 
+// In runs, so that rounding grows with their number and not with the entries'.
+double dot_in_runs(std::span<const double> a, std::span<const double> b) {
+  constexpr std::size_t run = 4096;
+  double sum = 0;
+  for (std::size_t k = 0; k < a.size(); k += run) {
+    sum += dot_of(&a[k], &b[k], std::min(run, a.size() - k));
+  }
+  return sum;
+}
+
+bool all_finite(std::span<const double> entries) {
+  auto finite = hn::IsFinite(load_some(entries.data(), entries.size() % width));
+  for (std::size_t k = entries.size() % width; k < entries.size(); k += width) {
+    finite = hn::And(finite, hn::IsFinite(load(&entries[k])));
+  }
+  return hn::AllTrue(Tag(), finite);
+}
+
 }  // namespace freesig::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -66,6 +85,16 @@ HWY_AFTER_NAMESPACE();
 namespace freesig {
 
 HWY_EXPORT(add_row_major);
+HWY_EXPORT(dot_in_runs);
+HWY_EXPORT(all_finite);
+
+double dot_product(std::span<const double> a, std::span<const double> b) {
+  return HWY_DYNAMIC_DISPATCH(dot_in_runs)(a, b);
+}
+
+bool are_finite(std::span<const double> entries) {
+  return HWY_DYNAMIC_DISPATCH(all_finite)(entries);
+}
 
 void add_matrix_product(std::size_t rows, std::size_t columns, std::size_t depth, StridedView a,
                         StridedView b, double* c, std::size_t c_row_stride) {

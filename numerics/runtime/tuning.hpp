@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 
 // Constants that were fitted or chosen, not derived. None affects whether a result is right.
@@ -29,6 +31,9 @@ inline constexpr double diagram_word_seconds(std::size_t words) {
   return words == 1 ? 1.3 * diagram_seconds : 6e-11 * static_cast<double>(words * words * words);
 }
 inline constexpr double diagram_fixed_point_seconds(double bits) { return 3e-9 * bits / 64; }
+/// One multiply-add of the sweep by levels in one lane, and one of fractions, in those of balls.
+inline constexpr double level_seconds = 2e-11;
+inline constexpr double balls_in_a_fraction = 10;
 /// What a derivative costs, in values.
 inline constexpr double values_in_a_derivative = 3;
 
@@ -92,15 +97,24 @@ inline constexpr double felt_size = 10;
 
 /// A run of steps and a join of two parts, at a level of so many words, with their bounds.
 inline constexpr double run_seconds(double steps, double words, double channels) {
-  return 2.5e-7 + steps * (8e-9 + 2.2e-11 * words * (channels + 2) / channels) + 1.5e-10 * words;
+  return 5e-7 + steps * (8e-9 + 3e-11 * words * (channels + 2) / channels) + 3e-10 * words;
 }
 inline constexpr double join_seconds(double words, double level) {
-  return 8e-7 + 5e-11 * words * (level + 3);
+  return 1e-6 + 9e-11 * words * (level + 3);
 }
-/// Longer runs fall out of the cache. A shorter one is halved too if it takes as long as so many
-/// joins, since its halves need fewer levels.
+/// A whole path. Unless the level is fixed, each halving spares about one.
+inline double signing_seconds(double steps, double words, double level, double channels,
+                              bool is_level_fixed) {
+  const double depths = std::log2(1 + steps / 4) * std::min(1.0, 1.8 / channels);
+  const double tree = 3e-6 + 9e-8 * steps + (2 + depths) * 1.3 * join_seconds(words, level) +
+                      run_seconds(steps, std::sqrt(words) * channels, channels);
+  return is_level_fixed || level < 4 ? 3e-6 + 1.5 * run_seconds(steps, words, channels) : tree;
+}
+/// Longer runs fall out of the cache. A survey takes shorter ones, for their sharper bounds.
 inline constexpr std::size_t longest_run = 64;
-inline constexpr double run_in_joins = 2;
+inline constexpr std::size_t longest_capped_run = 16;
+/// Larger tensors fill the lanes by themselves.
+inline constexpr std::size_t most_words_in_lanes = 2500;
 inline constexpr double signings_in_a_derivative = 5;
 /// A survey starts at about so many words, and is not worth starting for a shorter job.
 inline constexpr double words_of_a_first_look = 130;
@@ -109,6 +123,33 @@ inline constexpr double seconds_of_a_first_look = 3e-4;
 inline constexpr double most_words = 1 << 26;
 inline constexpr double most_held_words = 1 << 28;
 inline constexpr std::size_t words_for_parts = 1 << 23;
+
+// Automata.
+
+/// A product with so many entries, and a factoring of so many entries to a rank.
+inline constexpr double block_product_seconds(double entries, double depth) {
+  return 1e-7 + entries * (depth + 8) * 2 * flop_seconds;
+}
+inline constexpr double factoring_seconds(double entries, double rank) {
+  return 3e-7 + (rank + 2) * (6e-8 + 7e-11 * entries);
+}
+/// The overhead of a segment, or of a join of plain features.
+inline constexpr double seconds_of_a_plain_part = 6e-7;
+/// A feature stays plain while its exact automaton would have at most so many states.
+inline constexpr double most_states_of_a_feature = 100;
+/// Beyond this a join takes about a minute.
+inline constexpr std::size_t most_states = 3000;
+/// A join seldom costs less than this many times one of half as many steps.
+inline constexpr double least_pace_of_joins = 1.5;
+inline constexpr double usual_pace_of_joins = 4;
+/// The least that a path's last stage and a kernel cost.
+inline constexpr double least_seconds_of_a_chain = 2e-4;
+inline constexpr double least_seconds_of_a_dot = 2e-6;
+/// The kernels that take as long as the last join of a path, and as the whole path.
+inline constexpr double dots_in_a_join = 50;
+inline constexpr double dots_in_a_path = 150;
+/// A price takes no longer, so that a long wait is announced soon.
+inline constexpr double most_seconds_of_a_trial = 1;
 
 // Fock space. Time is in flops of a large matrix product.
 

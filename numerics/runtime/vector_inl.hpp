@@ -52,18 +52,20 @@ HWY_INLINE double dot_of(const double* a, const double* b, std::size_t count) {
       sums[n] = hn::MulAdd(load(a + k + n * width), load(b + k + n * width), sums[n]);
     }
   }
-  for (; k + width <= count; k += width) sums[0] = hn::MulAdd(load(a + k), load(b + k), sums[0]);
+  for (std::size_t n = count / width % 4; n > 0; --n, k += width) {
+    sums[0] = hn::MulAdd(load(a + k), load(b + k), sums[0]);
+  }
   sums[1] = hn::MulAdd(load_some(a + k, count - k), load_some(b + k, count - k), sums[1]);
   return sum_of(hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3])));
 }
 
 /// sum += weight * term
 HWY_INLINE void add_multiple(double* sum, double weight, const double* term, std::size_t count) {
-  std::size_t k = 0;
-  for (; k + width <= count; k += width) {
+  const std::size_t whole = count / width * width;
+  for (std::size_t k = 0; k < whole; k += width) {
     store(hn::MulAdd(broadcast(weight), load(term + k), load(sum + k)), sum + k);
   }
-  for (std::size_t n = 0; n < count % width; ++n) sum[k + n] += weight * term[k + n];
+  for (std::size_t k = whole; k < count; ++k) sum[k] += weight * term[k];
 }
 
 }  // namespace freesig::HWY_NAMESPACE

@@ -9,6 +9,11 @@ void bind_features(nb::module_& module) {
     return to_array(run(
         [&, xs = to_paths(x)](const Control& control) { return signatures(xs, spec, control); }));
   });
+  module.def("array_signatures", [](const Doubles<3>& x, int level, const Run& run) {
+    return to_array(run([&](const Control& control) {
+      return signatures({x.data(), x.size()}, x.shape(1), x.shape(2), level, control);
+    }));
+  });
   module.def("signatures_gradient", [](const Sample& x, const Doubles<2>& weights,
                                        const KernelSpec& spec, const Run& run) {
     return to_arrays(run([&, xs = to_paths(x), w = to_matrix(weights)](const Control& control) {

@@ -10,6 +10,8 @@ from ._layout import Layout
 from ._native import core
 from ._settings import Options, SeriesOptions, parse
 
+_NOT_TRANSFORMS = {"channels_first", "missing", "threads", "progress"}
+
 
 def _is_one_path(X: Any) -> bool:
     if getattr(X, "dtype", object) != object or hasattr(X, "columns"):  # noqa: E721
@@ -34,6 +36,8 @@ def signature(X: PathLike | SampleLike, level: int, **options: Unpack[SeriesOpti
     """
     settings, run = parse({"kind": "sig", **options, "level": as_count(level, "level")})
     paths, is_single = _as_paths(X, Layout(options))
+    if isinstance(paths, np.ndarray) and options.keys() <= _NOT_TRANSFORMS:
+        return core.array_signatures(paths, level, run)
     rows = core.signatures(paths, settings.spec(), run)
     return rows[0] if is_single else rows
 
