@@ -23,6 +23,17 @@ void require_cpu(const Accelerator* accelerator, std::string_view what) {
 }
 
 void require_consistent(const KernelSpec& spec) {
+  if (spec.lift && !spec.rbf_sigma) {
+    throw InputError("a lift needs its width in rbf_sigma");
+  }
+  if (spec.time_weight.sign() <= 0 || spec.time_unit.value_or(1).sign() <= 0) {
+    throw InputError(fmt::format("the time {} must be positive",
+                                 spec.time_weight.sign() <= 0 ? "weight" : "unit"));
+  }
+  if (!has_time(spec) && (spec.time_weight != 1 || spec.time_unit)) {
+    throw InputError(fmt::format("a time {} needs a time channel; add time, or give the times",
+                                 spec.time_unit ? "unit" : "weight"));
+  }
   if (spec.level) {
     if (*spec.level < 0) {
       throw InputError(fmt::format("the level must be at least 0, not {}", *spec.level));

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "freesig/core/path.hpp"
 #include "freesig/core/rational.hpp"
@@ -21,7 +23,8 @@ enum class Method { automatic, diagrams, fock, balls, automata, sweep, features 
 
 inline constexpr double default_tolerance = 1e-12;
 
-/// Which kernel to compute. The transforms apply in the order scale, lead-lag, time, RBF.
+/// Which kernel to compute. The transforms apply in the order scale, base point, lead-lag, time,
+/// lift.
 struct KernelSpec {
   Kind kind = Kind::sd;
   /// Multiplies every coordinate of the input, but not the added time.
@@ -35,17 +38,31 @@ struct KernelSpec {
   Method method = Method::automatic;
   /// Where values in doubles are computed, if not on the CPU; see gpu/open.hpp.
   Accelerator* accelerator = nullptr;
-  /// Another static kernel of the width `rbf_sigma`, in place of the Gaussian; see
-  /// geometry/lift.hpp.
-  const Lift* lift = nullptr;
+  /// Another static kernel of the width `rbf_sigma`, in place of the Gaussian; see lifts.hpp.
+  std::shared_ptr<const Lift> lift = nullptr;
   /// Cuts the kernel's series after this level.
   std::optional<int> level = std::nullopt;
+  /// Unless it is empty, a further factor for each channel.
+  std::vector<Rational> channel_scales{};
+  /// Puts the origin before the first point, so that the kernel sees where a path starts.
+  bool base_point = false;
+  /// The last channel of each path holds its times. They space the added time, which this implies.
+  bool own_times = false;
+  /// Multiplies the added time.
+  Rational time_weight = 1;
+  /// The added time reaches 1 after this long, in the path's own times or else in points, and not
+  /// at the path's end.
+  std::optional<Rational> time_unit = std::nullopt;
 };
+
+[[nodiscard]] inline bool has_time(const KernelSpec& spec) {
+  return spec.add_time || spec.own_times;
+}
 
 /// Throws LimitError if an accelerator is asked for, since nothing falls back quietly.
 void require_cpu(const Accelerator* accelerator, std::string_view what);
 
-/// Throws InputError if the level is out of range, or the method does not suit the rest.
+/// Throws InputError if a field is out of range, or does not suit the rest.
 void require_consistent(const KernelSpec& spec);
 
 /// Whether K(x, x) is 1 for every path, so that no kernel is larger.
@@ -56,7 +73,7 @@ void require_consistent(const KernelSpec& spec);
 [[nodiscard]] Kind parse_kind(std::string_view name);
 [[nodiscard]] Method parse_method(std::string_view name);
 
-/// The path after scale, lead-lag and time, exactly. The RBF lift has no finite coordinates.
+/// The path after its transforms, exactly, but for a lift, which has no finite coordinates.
 [[nodiscard]] Path transformed(const Path& path, const KernelSpec& spec);
 
 }  // namespace freesig

@@ -24,21 +24,36 @@ bool is_finite(const Matrix<double>& matrix) {
 void require_differentiable(const KernelSpec& spec, double tolerance) {
   require_valid(spec, tolerance);
   require_cpu(spec.accelerator, "gradients");
+  if (has_opaque_lift(spec)) {
+    throw LimitError("a static kernel given as a function has no gradients");
+  }
 }
 
-/// Under lead-lag each coordinate is used four times, and gathers the errors of all.
-double uses_of_a_point(const KernelSpec& spec) { return spec.lead_lag ? 4 : 1; }
+/// How many times the error that a route reports can reach the derivative by an input point. Under
+/// lead-lag each coordinate is used four times, and a rough lift moves faster than its point.
+double error_gain(const PairSet& pairs, const KernelSpec& spec) {
+  double stretch = 1;
+  for (const std::span<const Steps> paths : {pairs.xs, pairs.own_ys()}) {
+    for (const Steps& path : paths) {
+      stretch = std::max(stretch, path.stretch());
+    }
+  }
+  return (spec.lead_lag ? 4 : 1) * stretch;
+}
 
 GramDerivative solve_derivative(Problem problem, const Matrix<double>& weights,
                                 const Control& control) {
   problem.output = Output::derivative;
   problem.pairs.weights = &weights;
-  problem.accuracy = problem.spec->lead_lag
-                         ? problem.accuracy.shared(uses_of_a_point(*problem.spec))
-                         : problem.accuracy;
+  const double gain = error_gain(problem.pairs, *problem.spec);
+  problem.accuracy = gain > 1 ? problem.accuracy.shared(gain) : problem.accuracy;
   const Chooser chooser(problem, control);
   chooser.announce(control);
-  return chooser.solve(control).derivative;
+  GramDerivative found = chooser.solve(control).derivative;
+  found.error *= gain;
+  // A point's uses add up.
+  found.steepest *= problem.spec->lead_lag ? 4 : 1;
+  return found;
 }
 
 Sample merged_sample(const Sample& sample, const KernelSpec& spec) {
@@ -122,7 +137,7 @@ GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix
     scale = std::max(scale, largest_slope(is_x ? xs.steps[k] : ys.steps[k - xs.size()],
                                           is_x ? result.xs[k] : result.ys[k - xs.size()], spec));
   }
-  if (result.error * uses_of_a_point(spec) <= accuracy.limit * scale) {
+  if (result.error <= accuracy.limit * scale) {
     return result;
   }
   // Once it is shared out, this is a few roundings of a double.
@@ -161,7 +176,7 @@ GramGradient differentiate(const Sample& xs, const Sample& ys, const Matrix<doub
   sum.rounding += unit_roundoff * std::max(1.0, std::abs(sum.value));
   return {sum.value, by_input_points(xs, found.xs, spec, factor),
           by_input_points(ys, found.ys, spec, factor), sum,
-          found.error * uses_of_a_point(spec) * std::abs(factor)};
+          found.error * std::abs(factor) * largest_channel_scale(spec)};
 }
 
 GramGradient weighted_gradient(Paths xs, const Paths* ys, const Matrix<double>& weights,
@@ -219,7 +234,7 @@ GramGradient normalized_gram_gradient(Paths xs, const Matrix<double>& weights,
 
 GramGradient mmd2_gradient(Paths xs, Paths ys, const KernelSpec& spec,
                            const StatisticOptions& options, Varied varied, const Control& control) {
-  require_cpu(spec.accelerator, "gradients");
+  require_differentiable(spec, options.tolerance);
   const Sample pool = pooled(xs, ys, spec, options, Merging::none, control);
   const std::size_t m = xs.size();
   const MmdWeights weight(m, ys.size(), options.estimator);

@@ -30,7 +30,7 @@ void check_samples(Paths xs, Paths ys, const KernelSpec& spec, const Control& co
       }
     }
   }
-  if (control.notice && xs.front().channels() == 1 && !spec.add_time && !spec.lead_lag &&
+  if (control.notice && xs.front().channels() == 1 && !has_time(spec) && !spec.lead_lag &&
       !spec.rbf_sigma &&
       std::ranges::any_of(xs, [](const Path& path) { return path.points() > 2; })) {
     control.notice(

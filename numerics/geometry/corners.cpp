@@ -71,7 +71,8 @@ Matrix<T> corners_of(const Matrix<T>& input, const TransformLayout& layout, cons
 }  // namespace
 
 bool has_double_corners(const Path& path, const KernelSpec& spec) {
-  return path.double_points() != nullptr && !spec.scale.is_zero();
+  // The times that lead-lag and a base point add to a path's own may be no doubles.
+  return path.double_points() != nullptr && !(spec.own_times && (spec.lead_lag || spec.base_point));
 }
 
 Matrix<double> double_corners(const Path& path, const KernelSpec& spec, Merging merging) {
@@ -85,9 +86,7 @@ Matrix<Rational> exact_corners(const Path& path, const KernelSpec& spec, Merging
     std::ranges::transform(corners.entries(), exact.data(), Rational::from_double);
     return exact;
   }
-  return corners_of(
-      spec.scale.is_zero() ? Matrix<Rational>(path.points(), path.channels()) : path.exact_points(),
-      TransformLayout(path, spec), spec, merging);
+  return corners_of(path.exact_points(), TransformLayout(path, spec), spec, merging);
 }
 
 }  // namespace freesig

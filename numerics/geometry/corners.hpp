@@ -13,8 +13,8 @@ enum class Merging { exact, none };
 /// Whether a path's corners can be held as doubles.
 [[nodiscard]] bool has_double_corners(const Path& path, const KernelSpec& spec);
 
-/// The points that remain after lead-lag, time and merging, one a row. They are not yet scaled, and
-/// time counts the rows before merging, so that they are exact.
+/// The points of TransformLayout::spread that remain after merging. They are not yet scaled, so
+/// they are exact.
 [[nodiscard]] Matrix<double> double_corners(const Path& path, const KernelSpec& spec,
                                             Merging merging);
 [[nodiscard]] Matrix<Rational> exact_corners(const Path& path, const KernelSpec& spec,

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "freesig/core/parallel.hpp"
+#include "freesig/numerics/geometry/transforms.hpp"
 #include "freesig/numerics/runtime/divide_up.hpp"
 #include "freesig/numerics/runtime/product.hpp"
 
@@ -109,10 +110,16 @@ Matrix<double> by_points(const Steps& path, const Matrix<double>& derivative) {
 
 double largest_slope(const Steps& path, const Matrix<double>& derivative, const KernelSpec& spec) {
   const Matrix<double> slopes = by_points(path, derivative);
+  const std::size_t columns = slopes.columns() - (has_time(spec) ? 1 : 0);
+  const std::vector<Rational>& scales = spec.channel_scales;
+  const double largest_scale = largest_channel_scale(spec);
   double largest = 0;
-  for (std::size_t i = 0; i < slopes.rows(); ++i) {
-    for (const double slope : slopes.row(i).first(slopes.columns() - (spec.add_time ? 1 : 0))) {
-      largest = std::isfinite(slope) ? std::max(largest, std::abs(slope)) : HUGE_VAL;
+  for (std::size_t c = 0; c < columns && largest_scale > 0; ++c) {
+    const double share =
+        scales.empty() ? 1 : std::abs(scales[c % scales.size()].to_double()) / largest_scale;
+    for (std::size_t i = 0; i < slopes.rows(); ++i) {
+      const double slope = slopes(i, c);
+      largest = std::isfinite(slope) ? std::max(largest, share * std::abs(slope)) : HUGE_VAL;
     }
   }
   return largest;

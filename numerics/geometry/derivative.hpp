@@ -22,7 +22,8 @@ void pull_back(const Steps& x, const Steps& y, const Matrix<double>& by_products
 
 /// The same derivative by the points, one a row.
 [[nodiscard]] Matrix<double> by_points(const Steps& path, const Matrix<double>& derivative);
-/// The largest of those, in the data's channels, or infinity if any is not finite.
+/// The largest of those, in the data's channels, or infinity if any is not finite. Each counts by
+/// its channel's scale, over the largest such.
 [[nodiscard]] double largest_slope(const Steps& path, const Matrix<double>& derivative,
                                    const KernelSpec& spec);
 

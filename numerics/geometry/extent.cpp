@@ -6,62 +6,85 @@
 #include <cstdint>
 #include <vector>
 
+#include "freesig/numerics/runtime/divide_up.hpp"
+
 namespace freesig {
 
-Extent extent(const Steps& path) {
-  const Matrix<double>& increments = path.increments();
-  double unit = 0;
-  for (const double entry : increments.entries()) {
-    unit = std::max(unit, std::abs(entry));
-  }
-  if (unit == 0) {
-    return {};
-  }
-  // In these units no square overflows, and none that matters underflows. An RBF chord is all but
-  // constant from 40 on, so its scale must not be set by one huge step.
-  unit = path.is_linear() ? unit : std::min(unit, 1.0);
-  const std::size_t steps = path.size();
-  Matrix<double> points(steps + 1, path.channels());
-  for (std::size_t k = 0; k < steps; ++k) {
-    for (std::size_t c = 0; c < points.columns(); ++c) {
-      points(k + 1, c) = points(k, c) + increments(k, c) / unit;
-    }
-  }
-  const auto squared_chord = [&](std::size_t from, std::size_t to) {
-    double sum = 0;
-    for (std::size_t c = 0; c < points.columns(); ++c) {
-      sum += (points(to, c) - points(from, c)) * (points(to, c) - points(from, c));
-    }
-    return path.is_linear() ? sum : std::pow(path.lift()->chord(std::sqrt(sum) * unit) / unit, 2);
-  };
+namespace {
 
+/// measure(count, chord_at, take) calls take(k, square) for each chord_at(k), in `unit`.
+template <class Measure>
+Extent extent_by(const Steps& path, double unit, const Measure& measure) {
+  const std::size_t steps = path.size();
   // The point farthest from the one farthest from the start is within sqrt(3) of the diameter.
   double longest = 0;
   std::size_t farthest = 0;
   for (int pass = 0; pass < 2; ++pass) {
     cancellation_point();
-    const std::size_t from = farthest;
-    for (std::size_t k = 0; k <= steps; ++k) {
-      if (const double chord = squared_chord(from, k); chord > longest) {
-        longest = chord;
-        farthest = k;
-      }
-    }
+    measure(
+        steps + 1,
+        [from = farthest](std::size_t k) {
+          return Chord{from, k};
+        },
+        [&](std::size_t k, double square) {
+          farthest = square > longest ? k : farthest;
+          longest = std::max(longest, square);
+        });
   }
+  // Only if the squares of lifted chords underflow.
+  longest = longest == 0 ? 1 : longest;
   double finest = 0;
   for (const double length : path.lengths()) {
     finest += (length / unit) * (length / unit);
   }
   double variation = std::max(longest, finest);
   for (std::size_t stride = 2; stride < steps; stride *= 2) {
-    cancellation_point();
     double sum = 0;
-    for (std::size_t k = 0; k < steps; k += stride) {
-      sum += squared_chord(k, std::min(k + stride, steps));
-    }
+    measure(
+        divide_up(steps, stride),
+        [=](std::size_t k) {
+          return Chord{k * stride, std::min((k + 1) * stride, steps)};
+        },
+        [&](std::size_t /*k*/, double square) { sum += square; });
     variation = std::max(variation, sum);
   }
   return {.diameter = unit * std::sqrt(longest), .spread = unit * std::sqrt(variation)};
+}
+
+}  // namespace
+
+Extent extent(const Steps& path) {
+  // In these units no square overflows, and none that matters underflows.
+  const double unit = path.size() == 0 ? 0 : std::ranges::max(path.lengths());
+  if (unit == 0) {
+    return {};
+  }
+  if (!path.is_linear()) {
+    return extent_by(path, unit, [&](std::size_t count, const auto& chord_at, const auto& take) {
+      std::vector<Chord> chords(count);
+      for (std::size_t k = 0; k < count; ++k) {
+        chords[k] = chord_at(k);
+      }
+      const std::vector<double> lengths = path.lift()->chords(path, chords);
+      for (std::size_t k = 0; k < count; ++k) {
+        take(k, (lengths[k] / unit) * (lengths[k] / unit));
+      }
+    });
+  }
+  Matrix<double> points(path.size() + 1, path.channels());
+  for (std::size_t k = 0; k < path.increments().entries().size(); ++k) {
+    points.data()[k + path.channels()] = points.data()[k] + path.increments().data()[k] / unit;
+  }
+  return extent_by(path, unit, [&](std::size_t count, const auto& chord_at, const auto& take) {
+    for (std::size_t k = 0; k < count; ++k) {
+      const auto [from, to] = chord_at(k);
+      double square = 0;
+      for (std::size_t c = 0; c < points.columns(); ++c) {
+        square += (points(to, c) - points(from, c)) * (points(to, c) - points(from, c));
+      }
+      take(k, square);
+    }
+  });
 }
 
 Repetition repetition(std::span<const double> lengths, double range) {

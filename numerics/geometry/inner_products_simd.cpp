@@ -69,14 +69,35 @@ HWY_INLINE Real most(Real a, Real b) { return hn::Max(a, b); }
 HWY_INLINE Real choose(Mask mask, Real a, Real b) { return hn::IfThenElse(mask, a, b); }
 #include "freesig/numerics/geometry/gaussian_inl.hpp"
 
+HWY_INLINE Vector squared_gap(const Steps& x, std::size_t i, const Steps& y, std::size_t j) {
+  Vector square = hn::Zero(Tag());
+  for (std::size_t c = 0; c < x.channels(); ++c) {
+    const Vector d = gap(x, i, y, j, c);
+    square = hn::MulAdd(d, d, square);
+  }
+  return square;
+}
+
 void static_row(const Steps& x, std::size_t i, const Steps& y, double* out) {
   for (std::size_t j = 0; j <= y.size(); j += hn::Lanes(Tag())) {
-    Vector square = hn::Zero(Tag());
-    for (std::size_t c = 0; c < x.channels(); ++c) {
-      const Vector d = gap(x, i, y, j, c);
-      square = hn::MulAdd(d, d, square);
-    }
-    hn::StoreU(gaussian_of(square), Tag(), out + j);
+    hn::StoreU(gaussian_of(squared_gap(x, i, y, j)), Tag(), out + j);
+  }
+}
+
+void square_row(const Steps& x, std::size_t i, const Steps& y, double* out) {
+  for (std::size_t j = 0; j <= y.size(); j += hn::Lanes(Tag())) {
+    hn::StoreU(squared_gap(x, i, y, j), Tag(), out + j);
+  }
+}
+
+void difference_row(double x_length, std::span<const double> y_lengths, const double* before,
+                    const double* after, double* HWY_RESTRICT out) {
+  // A derivative by a step's length would divide the rounding by a length as small as this.
+  constexpr double negligible = 1e-17;
+  const double shortest = x_length < negligible ? HUGE_VAL : negligible;
+  for (std::size_t j = 0; j < y_lengths.size(); ++j) {
+    const double product = (after[j + 1] - after[j]) - (before[j + 1] - before[j]);
+    out[j] = y_lengths[j] < shortest ? 0 : product;
   }
 }
 
@@ -148,8 +169,12 @@ namespace products {
 HWY_EXPORT(linear_rows);
 HWY_EXPORT(lifted_rows);
 HWY_EXPORT(static_row);
+HWY_EXPORT(square_row);
+HWY_EXPORT(difference_row);
 
 auto linear_filler() { return &HWY_DYNAMIC_DISPATCH(linear_rows); }
+auto square_filler() { return &HWY_DYNAMIC_DISPATCH(square_row); }
+auto difference_filler() { return &HWY_DYNAMIC_DISPATCH(difference_row); }
 
 struct Gaussian final : Lift {
   [[nodiscard]] Ball value(const Ball& square) const override { return exp(ldexp(-square, -1)); }
@@ -157,6 +182,7 @@ struct Gaussian final : Lift {
   [[nodiscard]] double chord(double distance) const override {
     return distance < 1e-9 ? distance : std::sqrt(-2 * std::expm1(-distance * distance / 2));
   }
+  [[nodiscard]] double stretch(double /*distance*/) const override { return 1; }
   void products(const Steps& x, std::size_t row_begin, std::size_t row_end, const Steps& y,
                 double* out, std::size_t stride) const override {
     HWY_DYNAMIC_DISPATCH(lifted_rows)(x, row_begin, row_end, y, out, stride);
@@ -171,6 +197,15 @@ struct Gaussian final : Lift {
 const Lift& gaussian() {
   static const auto* const lift = new products::Gaussian;  // Threads may outlive main.
   return *lift;
+}
+
+void squared_distances(const Steps& x, std::size_t i, const Steps& y, double* out) {
+  products::square_filler()(x, i, y, out);
+}
+
+void second_differences(const Steps& x, std::size_t i, const Steps& y, const double* before,
+                        const double* after, double* out) {
+  products::difference_filler()(x.lengths()[i], y.lengths(), before, after, out);
 }
 
 void inner_products(const Steps& x, std::size_t row_begin, std::size_t row_end, const Steps& y,

@@ -28,6 +28,28 @@ double Lift::chord(double distance) const {
   return sqrt_nonnegative(2 - 2 * value(Ball(distance) * Ball(distance))).to_double();
 }
 
+double Lift::stretch(double distance) const {
+  const Precision precision(bits_across(1));
+  return std::max(1.0,
+                  slope(Ball(distance) * Ball(distance)).to_double() * distance / chord(distance));
+}
+
+std::vector<double> Lift::chords(const Steps& path, std::span<const Chord> chords) const {
+  std::vector<double> lengths;
+  lengths.reserve(chords.size());
+  const Matrix<double>& high = path.points_high();
+  const Matrix<double>& low = path.points_low();
+  for (const auto [from, to] : chords) {
+    double square = 0;
+    for (std::size_t c = 0; c < path.channels(); ++c) {
+      const double gap = (high(c, to) - high(c, from)) + (low(c, to) - low(c, from));
+      square += gap * gap;
+    }
+    lengths.push_back(chord(std::sqrt(square)));
+  }
+  return lengths;
+}
+
 void Lift::products(const Steps& x, std::size_t row_begin, std::size_t row_end, const Steps& y,
                     double* out, std::size_t stride) const {
   const auto k = [&](std::size_t i, std::size_t j) { return value(squared_distance(x, i, y, j)); };
@@ -47,7 +69,9 @@ void Lift::slopes(const Steps& x, std::size_t i, const Steps& y, double* out) co
 }
 
 const Lift* lift_of(const KernelSpec& spec) {
-  return !spec.rbf_sigma ? nullptr : spec.lift != nullptr ? spec.lift : &gaussian();
+  return !spec.rbf_sigma ? nullptr : spec.lift ? spec.lift.get() : &gaussian();
 }
+
+bool has_opaque_lift(const KernelSpec& spec) { return spec.lift && spec.lift->is_opaque(); }
 
 }  // namespace freesig

@@ -49,26 +49,34 @@ RoundedPath round_exact_path(const Path& path, const KernelSpec& spec, Merging m
   return result;
 }
 
+/// What multiplies each column, in units of sigma.
+std::vector<Twofold> column_factors(const TransformLayout& layout, const KernelSpec& spec) {
+  std::vector<Twofold> factors(layout.columns(), Twofold{1});
+  const bool is_unscaled = !spec.rbf_sigma && spec.channel_scales.empty() && spec.scale == 1;
+  for (std::size_t c = is_unscaled ? layout.data_columns() : 0; c < factors.size(); ++c) {
+    const bool is_as_before = c > 0 && c < layout.data_columns() && spec.channel_scales.empty();
+    factors[c] = is_as_before ? factors[0] : two_doubles(layout.factor(c) / length_unit(spec));
+  }
+  return factors;
+}
+
 /// The same without rational arithmetic on each point. It subtracts first and scales afterwards.
-RoundedPath round_double_path(const Path& path, const KernelSpec& spec, Merging merging,
-                              const Twofold& factor) {
-  const TransformLayout layout(path, spec);
-  const Matrix<double> raw = double_corners(path, spec, merging);
-  const Twofold tick =
-      spec.add_time ? two_doubles(layout.time_step() / length_unit(spec)) : Twofold{};
+RoundedPath round_double_path(const Matrix<double>& raw, const KernelSpec& spec,
+                              std::span<const Twofold> factors) {
   RoundedPath result{Matrix<double>(raw.rows() - 1, raw.columns()),
                      Matrix<Twofold>(spec.rbf_sigma ? raw.rows() : 0, raw.columns())};
-  for (std::size_t i = 0; i < raw.rows(); ++i) {
+  for (std::size_t i = 0; i + 1 < raw.rows(); ++i) {
     for (std::size_t c = 0; c < raw.columns(); ++c) {
-      const Twofold& unit = c == layout.data_columns() ? tick : factor;
-      if (i > 0) {
-        result.increments(i - 1, c) = (raw(i, c) - raw(i - 1, c)) * unit.word[0];
-      }
-      if (spec.rbf_sigma) {
-        result.points(i, c) = unit * Twofold{raw(i, c)};
-        if (!(std::abs(result.points(i, c).word[0]) <= longest_step)) {
-          throw LimitError("a point lies more than 1e150 sigma from the origin; widen sigma");
-        }
+      result.increments(i, c) = (raw(i + 1, c) - raw(i, c)) * factors[c].word[0];
+    }
+  }
+  for (std::size_t i = 0; i < result.points.rows(); ++i) {
+    for (std::size_t c = 0; c < raw.columns(); ++c) {
+      Twofold coordinate{{raw(i, c), spec.own_times && c + 1 == raw.columns() ? -raw(0, c) : 0}};
+      two_sum(coordinate.word[0], coordinate.word[1]);
+      result.points(i, c) = factors[c] * coordinate;
+      if (!(std::abs(result.points(i, c).word[0]) <= longest_step)) {
+        throw LimitError("a point lies more than 1e150 sigma from the origin; widen sigma");
       }
     }
   }
@@ -77,10 +85,11 @@ RoundedPath round_double_path(const Path& path, const KernelSpec& spec, Merging 
 
 RoundedPath round_path(const Path& path, const KernelSpec& spec, Merging merging) {
   if (has_double_corners(path, spec)) {
-    const bool unscaled = spec.scale == 1 && !spec.rbf_sigma;
-    const Twofold factor = unscaled ? Twofold{1} : two_doubles(spec.scale / length_unit(spec));
-    if (std::abs(factor.word[0]) > 1e-100 && std::abs(factor.word[0]) < 1e100) {
-      return round_double_path(path, spec, merging, factor);
+    const std::vector<Twofold> factors = column_factors(TransformLayout(path, spec), spec);
+    if (std::ranges::all_of(factors, [](const Twofold& factor) {
+          return std::abs(factor.word[0]) > 1e-100 && std::abs(factor.word[0]) < 1e100;
+        })) {
+      return round_double_path(double_corners(path, spec, merging), spec, factors);
     }
   }
   return round_exact_path(path, spec, merging);
@@ -112,7 +121,7 @@ Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : lift_(
       throw LimitError(
           "a step is longer than 1e150, so its inner products overflow; scale the data down");
     }
-    lengths_.push_back(is_linear() ? length : lift_->chord(length));
+    lengths_.push_back(length);
   }
   lay_out_by_channel();
   if (is_linear()) {
@@ -125,6 +134,27 @@ Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : lift_(
       points_low_(c, i) = rounded.points(i, c).word[1];
     }
   }
+  magnitude_ = lift_->magnitude(*this);
+  if (lift_->is_opaque()) {
+    std::vector<Chord> steps;
+    for (std::size_t i = 0; i < size(); ++i) {
+      steps.push_back({i, i + 1});
+    }
+    lengths_ = lift_->chords(*this, steps);
+  } else {
+    std::ranges::transform(lengths_, lengths_.begin(),
+                           [&](double length) { return lift_->chord(length); });
+  }
+}
+
+double Steps::stretch() const {
+  double most = 1;
+  for (std::size_t i = 0; !is_linear() && i < size(); ++i) {
+    if (const double length = euclidean_length(increments_.row(i)); length > 0) {
+      most = std::max(most, lift_->stretch(length));
+    }
+  }
+  return most;
 }
 
 void Steps::lay_out_by_channel() {

@@ -36,6 +36,9 @@ class Steps {
   /// Each is the unevaluated sum of two doubles, so that data far from the origin keeps its digits.
   [[nodiscard]] const Matrix<double>& points_high() const { return points_high_; }
   [[nodiscard]] const Matrix<double>& points_low() const { return points_low_; }
+  /// As the lift's; both are 1 without one. The stretch is the largest of any step.
+  [[nodiscard]] double magnitude() const { return magnitude_; }
+  [[nodiscard]] double stretch() const;
   /// The path run backwards.
   [[nodiscard]] Steps reversed() const;
 
@@ -45,6 +48,7 @@ class Steps {
   void lay_out_by_channel();
 
   const Lift* lift_ = nullptr;
+  double magnitude_ = 1;
   std::vector<double> lengths_;
   Matrix<double> increments_;
   Matrix<double> by_channel_;

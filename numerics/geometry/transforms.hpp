@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "freesig/core/matrix.hpp"
 #include "freesig/numerics/geometry/corners.hpp"
@@ -8,64 +9,53 @@
 
 namespace freesig {
 
-/// Where each coordinate of a path goes under lead-lag and added time.
+/// Where each coordinate of a path goes under the transforms, and what multiplies it there. It
+/// refers to the spec.
 class TransformLayout {
  public:
-  TransformLayout(const Path& path, const KernelSpec& spec)
-      : points_(path.points()),
-        channels_(path.channels()),
-        lead_lag_(spec.lead_lag),
-        add_time_(spec.add_time) {}
+  /// Throws InputError if the scales or the times do not suit the path.
+  TransformLayout(const Path& path, const KernelSpec& spec);
 
-  [[nodiscard]] std::size_t rows() const { return lead_lag_ ? 2 * points_ - 1 : points_; }
+  [[nodiscard]] std::size_t rows() const { return row_of(points_ - 1) + 1; }
+  /// The row at which the transformed path reaches an input point.
+  [[nodiscard]] std::size_t row_of(std::size_t point) const { return (point + base_) * copies_; }
   /// The columns before the time channel.
-  [[nodiscard]] std::size_t data_columns() const { return lead_lag_ ? 2 * channels_ : channels_; }
-  [[nodiscard]] std::size_t columns() const { return data_columns() + (add_time_ ? 1 : 0); }
-  [[nodiscard]] Rational time_step() const { return rows() > 1 ? Rational(1, rows() - 1) : 0; }
+  [[nodiscard]] std::size_t data_columns() const { return copies_ * channels_; }
+  [[nodiscard]] std::size_t columns() const { return data_columns() + (has_time(spec_) ? 1 : 0); }
+  [[nodiscard]] std::size_t channel_of(std::size_t column) const { return column % channels_; }
 
-  /// Copies the input points to their places. The time channel counts the rows.
+  /// Copies the input points to their places, unscaled, but for a channel whose scale is 0. The
+  /// time channel holds the path's own times, or counts the rows.
   template <class T>
-  [[nodiscard]] Matrix<T> spread(const Matrix<T>& points) const {
-    Matrix<T> result(rows(), columns());
-    visit([&](auto row, auto column, auto point, auto channel) {
-      result(row, column) = points(point, channel);
-    });
-    for (std::size_t row = 0; add_time_ && row < rows(); ++row) {
-      result(row, data_columns()) = static_cast<T>(row);
-    }
-    return result;
-  }
+  [[nodiscard]] Matrix<T> spread(const Matrix<T>& points) const;
+  /// What multiplies a column of that. The time channel is first moved to start at 0.
+  [[nodiscard]] Rational factor(std::size_t column) const;
 
-  /// The transpose of `spread`, which carries derivatives back to the input points.
-  [[nodiscard]] Matrix<double> gather(const Matrix<double>& derivatives) const {
-    Matrix<double> result(points_, channels_);
-    visit([&](auto row, auto column, auto point, auto channel) {
-      result(point, channel) += derivatives(row, column);
-    });
-    return result;
-  }
+  /// Carries derivatives by the transformed points back to the input points, all but for the common
+  /// factor KernelSpec::scale. A path's own times are not varied, and get 0.
+  [[nodiscard]] Matrix<double> gather(const Matrix<double>& derivatives) const;
 
  private:
+  /// Calls visitor(row, first column, point) for each copy of an input point.
   template <class Visitor>
-  void visit(const Visitor& visitor) const {
-    for (std::size_t row = 0; row < rows(); ++row) {
-      for (std::size_t channel = 0; channel < channels_; ++channel) {
-        visitor(row, channel, lead_lag_ ? (row + 1) / 2 : row, channel);
-        if (lead_lag_) {
-          visitor(row, channels_ + channel, row / 2, channel);
-        }
-      }
-    }
-  }
+  void visit(const Visitor& visitor) const;
+  template <class T>
+  void fill_times(const Matrix<T>& points, Matrix<T>& result) const;
 
+  const Path& path_;
+  const KernelSpec& spec_;
   std::size_t points_;
+  /// Without the times.
   std::size_t channels_;
-  bool lead_lag_;
-  bool add_time_;
+  std::size_t copies_;
+  std::size_t base_;
 };
 
-/// The length in which steps are measured: sigma under RBF, otherwise 1.
+/// The length in which steps are measured: sigma under a lift, otherwise 1.
 [[nodiscard]] Rational length_unit(const KernelSpec& spec);
+
+/// The largest of the channels' own scales, in size; 1 if they have none.
+[[nodiscard]] double largest_channel_scale(const KernelSpec& spec);
 
 /// The transformed points, in that unit of length.
 [[nodiscard]] Matrix<Rational> transformed_points(const Path& path, const KernelSpec& spec,

@@ -30,7 +30,8 @@ Solution sweep_balls(const Problem& problem, const Control& control) {
 }
 
 Offer price_sweep_in_balls(const Problem& problem, double budget, const Control& /*control*/) {
-  if (problem.spec->kind != Kind::sig) {
+  if (problem.spec->kind != Kind::sig ||
+      (has_opaque_lift(*problem.spec) && std::isfinite(budget))) {
     return {};
   }
   const double values = problem.effort() * (problem.output == Output::derivative ? 3 : 1);

@@ -53,6 +53,9 @@ Wear::Wear(const Steps& steps, Units units) {
     has_varied_units = true;
     repeated = std::sqrt(2 * size);
   }
+  // Every step's inner products carry the rounding of the static kernel's values.
+  size *= steps.magnitude();
+  repeated *= std::sqrt(steps.magnitude());
 }
 
 double rounding(const Wear& x, const Wear& y) {

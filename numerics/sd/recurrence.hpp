@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "freesig/core/matrix.hpp"
 #include "freesig/numerics/sd/chain.hpp"
 #include "freesig/numerics/sd/cost.hpp"
@@ -46,10 +48,11 @@ struct PairProducts {
   Matrix<Value> yy;
 };
 
-/// The kernel of x followed by y run backwards.
+/// The kernel of x followed by y run backwards. `read` is shown the rectangle between them.
 template <class Value>
 Value solve_pair(const Chain<Value>& x, const Chain<Value>& y, const PairProducts<Value>& products,
-                 const Control& control) {
+                 const Control& control,
+                 const std::function<void(const Table<Value>&)>& read = nullptr) {
   constexpr double parallel = parallel_work<Value>;
   const auto x_states = static_cast<double>(x.partition().states());
   const auto y_states = static_cast<double>(y.partition().states());
@@ -64,8 +67,13 @@ Value solve_pair(const Chain<Value>& x, const Chain<Value>& y, const PairProduct
   solve_own(before, x, edge_weights(x, x, products.xx), Right::discard,
             stages.next(triangle_work(x_states), 3, parallel));
   Table<Value> between;
-  return solve_between(between, {x, backwards, edge_weights(x, backwards, products.xy)}, before,
-                       after, stages.next(rectangle_work(x_states, y_states), 1.5, parallel));
+  Value kernel =
+      solve_between(between, {x, backwards, edge_weights(x, backwards, products.xy)}, before, after,
+                    stages.next(rectangle_work(x_states, y_states), 1.5, parallel));
+  if (read) {
+    read(between);
+  }
+  return kernel;
 }
 
 }  // namespace freesig::sd

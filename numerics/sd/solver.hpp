@@ -9,6 +9,7 @@
 #include "freesig/core/rational.hpp"
 #include "freesig/numerics/estimate.hpp"
 #include "freesig/numerics/geometry/derivative.hpp"
+#include "freesig/numerics/problem/prefixes.hpp"
 #include "freesig/numerics/problem/route.hpp"
 
 /// The Schwinger-Dyson kernel by the diagram recurrence; see docs/methods-sd.md.
@@ -20,6 +21,9 @@ namespace freesig::sd {
 
 [[nodiscard]] Matrix<Estimate> gram(const PairSet& pairs, double tolerance,
                                     const Control& control = {});
+
+[[nodiscard]] PrefixKernels prefix_kernels(const Prefixes& x, const Prefixes& y, Accuracy accuracy,
+                                           const Announce& announce, const Control& control);
 
 /// An offer to solve in doubles in that way, or the reason why they are out of reach.
 [[nodiscard]] Offer price(const Problem& problem,

@@ -65,6 +65,8 @@ class Band {
   void start(std::size_t first_row, std::size_t rows);
   /// Crosses a tile. Each lane's corners go to its `peaks`, where that is not null.
   void cross(std::size_t tile, Lanes* below, const EachLane<Peaks>& peaks);
+  /// Those of the tile that was crossed last.
+  [[nodiscard]] const TileCells& corners() const { return cells_; }
   /// Copies out the moving edge, which is `degree` values a row, and returns the copy's end.
   Lanes* keep_edge(Lanes* kept) const;
 

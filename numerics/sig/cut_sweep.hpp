@@ -78,6 +78,12 @@ class CutSweep {
 
   [[nodiscard]] T value(const Control& control) const { return forward(control, nullptr); }
 
+  /// Told the kernel of the first `rows` steps of x and `columns` of y, by several threads at once.
+  using CornerVisitor = std::function<void(std::size_t rows, std::size_t columns, const T&)>;
+  void visit_corners(const CornerVisitor& visitor, const Control& control) const {
+    (void)forward(control, nullptr, visitor);
+  }
+
   /// Also calls add(row, column, derivative by that cell's product), in a fixed order.
   T differentiate(const std::function<void(std::size_t, std::size_t, const T&)>& add,
                   const Control& control) const {
@@ -119,8 +125,17 @@ class CutSweep {
                  inverse_factorial_.data(), scratch(room));
   }
 
+  [[nodiscard]] T kernel_at(const std::vector<T>& left) const {
+    T kernel{0};
+    for (std::size_t a = 0; a < left.size(); ++a) {
+      kernel += left[a] * inverse_factorial_[a];
+    }
+    return kernel;
+  }
+
   /// Row i of `belows` receives the edge that enters row i of the cells.
-  T forward(const Control& control, Matrix<T>* belows) const {
+  T forward(const Control& control, Matrix<T>* belows,
+            const CornerVisitor& visitor = nullptr) const {
     std::vector<T> below(state_count(columns_), T{0});
     T kernel{0};
     Wavefront front(rows_.size());
@@ -137,9 +152,12 @@ class CutSweep {
         }
         cross(i, j, left.data(), below.data(), room);
         front.publish(i, j + 1);
+        if (visitor) {
+          visitor(i + 1, j + 1, kernel_at(left));
+        }
       }
-      for (std::size_t a = 0; i + 1 == rows_.size() && a < left.size(); ++a) {
-        kernel += left[a] * inverse_factorial_[a];
+      if (i + 1 == rows_.size()) {
+        kernel = kernel_at(left);
       }
     });
     return kernel;

@@ -177,6 +177,7 @@ Estimate estimate(const PathPair& pair, std::size_t degree, double value, const 
                               (gain.along_y.empty() ? gain.edge : 1);
   const double in_cells =
       8 * std::sqrt(x->extent.spread * y->extent.spread) + repeated_rounding(*x, *y);
+  roundoff *= std::sqrt(x->steps->magnitude() * y->steps->magnitude());
   const Estimate result{
       .value = value,
       .truncation =

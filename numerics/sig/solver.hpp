@@ -4,6 +4,7 @@
 
 #include "freesig/core/ball.hpp"
 #include "freesig/core/rational.hpp"
+#include "freesig/numerics/problem/prefixes.hpp"
 #include "freesig/numerics/problem/route.hpp"
 #include "freesig/numerics/sig/errors.hpp"
 
@@ -24,6 +25,9 @@ void fill_gram(const Problem& problem, const SweepPlan& plan, const Schedule& sc
 [[nodiscard]] Offer price_twofold(const Problem& problem);
 /// Balls from a sweep on midpoints of 1 to 4 doubles each, with a proved error.
 [[nodiscard]] Offer price_proved(const Problem& problem, std::size_t words);
+
+[[nodiscard]] PrefixKernels prefix_kernels(const Prefixes& x, const Prefixes& y, Accuracy accuracy,
+                                           const Announce& announce, const Control& control);
 
 /// A radius of at most 2^-bits max(2^floor, |K|).
 struct Goal {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
 #include "freesig/numerics/runtime/wavefront.hpp"
@@ -197,6 +198,15 @@ Estimate SkewedSweep::solve() {
   return estimate(pair_, degree_, value, gain);
 }
 
+double SkewedSweep::visit_corners(const CornerVisitor& visitor) {
+  visitor_ = &visitor;
+  try {
+    return run(Direction::forward, nullptr, control_).highest;
+  } catch (const Overflow&) {
+    throw LimitError("a kernel of two prefixes overflows a double; scale the paths down");
+  }
+}
+
 SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const Control& control) {
   const std::size_t width = this->width();
   const bool keeps = sums_ && direction == Direction::forward;
@@ -228,6 +238,12 @@ SkewedSweep::Outcome SkewedSweep::run(Direction direction, Peaks* peaks, const C
       }
       pass_up(below.data(), width, tile < blocks_ ? &between_bands[tile * width] : nullptr);
       band.cross(tile, below.data(), observers);
+      for (std::size_t lane = 0; visitor_ != nullptr && lane <= std::min(tile, lag); ++lane) {
+        if (tile - lane < blocks_) {
+          (*visitor_)(band.corners(), lane, (index * lane_count + lane) * strip_rows_, strip_rows_,
+                      (tile - lane) * tile_columns);
+        }
+      }
       if (tile >= lag) {
         const std::size_t done = tile - lag + 1;
         copy_lane(below.data(), width, lag, &between_bands[(done - 1) * width]);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -49,6 +50,12 @@ class SkewedSweep {
   Estimate solve();
   PairDerivative differentiate();
 
+  /// As Peaks::observe. Threads call it at once, for different cells.
+  using CornerVisitor = std::function<void(const TileCells& corners, std::size_t lane,
+                                           std::size_t row, std::size_t rows, std::size_t column)>;
+  /// One forward sweep. Returns the largest kernel of two prefixes, and throws on an overflow.
+  double visit_corners(const CornerVisitor& visitor);
+
  private:
   struct Outcome {
     double value = 0;
@@ -77,6 +84,7 @@ class SkewedSweep {
   std::size_t blocks_;  // tiles across y, without the lanes' lag
   std::vector<std::unique_ptr<Band>> workers_;
   std::optional<PairSums> sums_;
+  const CornerVisitor* visitor_ = nullptr;
   Buffer<Lanes> kept_runs_;
   Buffer<double> kept_below_;
 };

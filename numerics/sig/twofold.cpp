@@ -14,7 +14,6 @@
 namespace freesig::sig {
 namespace {
 
-constexpr std::array<std::size_t, 10> twofold_degrees = {4, 6, 8, 10, 12, 14, 16, 20, 24, 32};
 // Its operations err by a few times 2^-106, and by more in a long sum.
 constexpr double twofold_roundoff = 0x1p-101;
 
@@ -45,13 +44,7 @@ Solution sweep_twofold(const Problem& problem, const SweepPlan& plan, Estimate k
     return {.values = {1, 1, finish(both.kernel(plan.degree, control))}};
   }
   return differentiate_each(problem, control, [&](Pair, const Control& inner) {
-    const auto product = [&](std::size_t i, std::size_t j) {
-      Twofold g;
-      WordsAlgebra::dot(g, &x.pieces(i, 0), 1, &y.pieces(j, 0), 1, x.pieces.columns());
-      return x.exact.is_linear()
-                 ? g
-                 : g * both.lifted()(pair.x->pieces[i].step, pair.y->pieces[j].step);
-    };
+    const auto product = [&](std::size_t i, std::size_t j) { return piece_product(both, i, j); };
     const CutSweep<Twofold, TwofoldCells> sweep(product, Degrees(pair.x->size(), plan.degree),
                                                 Degrees(pair.y->size(), plan.degree));
     const std::vector<Twofold> x_shares = shares_of(*pair.x);
@@ -100,6 +93,14 @@ Solution solve_twofold(const Problem& problem, const Control& control) {
 }
 
 }  // namespace
+
+Twofold piece_product(const WordsPair<2>& pair, std::size_t i, std::size_t j) {
+  const WordsPath<2>& x = pair.x();
+  const WordsPath<2>& y = pair.y();
+  Twofold g;
+  WordsAlgebra::dot(g, &x.pieces(i, 0), 1, &y.pieces(j, 0), 1, x.pieces.columns());
+  return x.exact.is_linear() ? g : g * pair.lifted()(x.cut->pieces[i].step, y.cut->pieces[j].step);
+}
 
 Offer price_twofold(const Problem& problem) {
   const Planner planner(problem.pairs, problem.accuracy.tolerance);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -59,6 +60,12 @@ void cross_strip(WordsGrid<3>& grid, std::size_t strip);
 void cross_strip(WordsGrid<4>& grid, std::size_t strip);
 
 using Twofold = Words<2>;
+
+inline constexpr std::array<std::size_t, 10> twofold_degrees = {4,  6,  8,  10, 12,
+                                                                14, 16, 20, 24, 32};
+
+/// The inner product of piece i of x and piece j of y.
+[[nodiscard]] Twofold piece_product(const WordsPair<2>& pair, std::size_t i, std::size_t j);
 
 /// The cells of a CutSweep in two words, with a fused multiply-add where the processor has one.
 struct TwofoldCells {

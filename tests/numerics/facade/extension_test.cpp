@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <memory>
 #include <numeric>
 #include <vector>
 
@@ -23,10 +24,10 @@ struct Cauchy final : Lift {
 };
 
 TEST(Extension, ALiftNeedsOnlyItsFormulas) {
-  const Cauchy cauchy;
+  const auto cauchy = std::make_shared<Cauchy>();
   // One step from 0 to 2 has the squared length 2 - 2 / 3 once lifted.
   const Path step{{0}, {2}};
-  EXPECT_NEAR(kernel(step, step, {.kind = Kind::sig, .rbf_sigma = 1, .lift = &cauchy}).value,
+  EXPECT_NEAR(kernel(step, step, {.kind = Kind::sig, .rbf_sigma = 1, .lift = cauchy}).value,
               std::cyl_bessel_i(0, 2 * std::sqrt(4.0 / 3)), 1e-12);
 
   const std::vector<Path> paths = ragged_sample(2, 4, 2, 1);
@@ -35,7 +36,7 @@ TEST(Extension, ALiftNeedsOnlyItsFormulas) {
   moved(2, 1) += shift;
   const Precision precision(200);
   for (const Kind kind : {Kind::sd, Kind::sig}) {
-    const KernelSpec spec{.kind = kind, .rbf_sigma = Rational(1, 2), .lift = &cauchy};
+    const KernelSpec spec{.kind = kind, .rbf_sigma = Rational(1, 2), .lift = cauchy};
     const Ball truth = certified_kernel(paths[0], paths[1], spec, 30);
     const Estimate entry = gram(paths, spec)(0, 1);
     EXPECT_NEAR(entry.value, truth.to_double(), entry.error());
