@@ -3,6 +3,7 @@
 // pair is swept twice, with other degrees and roundings, and the difference gives the errors.
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -19,7 +20,7 @@ namespace freesig::sig {
 namespace {
 
 // One amplified rounding can dominate both sweeps, which may then agree by chance.
-constexpr double difference_margin = 512;
+constexpr double difference_margin = 256;
 // What two words keep of the rounding in doubles, generously.
 constexpr double twofold_share = 0x1p-44;
 constexpr std::size_t unwanted = std::numeric_limits<std::size_t>::max();
@@ -37,9 +38,11 @@ std::vector<std::size_t> prefix_numbers(const CutPath& path, const Prefixes& pre
   return numbers;
 }
 
-CutPath stretched(CutPath path, double factor) {
-  for (Piece& piece : path.pieces) {
-    piece.fraction *= factor;
+/// Lengthens or shortens each piece by this many last places, in a pattern that never repeats.
+CutPath jittered(CutPath path, double places) {
+  for (std::size_t k = 0; k < path.size(); ++k) {
+    const bool is_longer = (k + 1) * std::uint64_t{0x9e3779b97f4a7c15U} >> 63U != 0;
+    path.pieces[k].fraction *= 1 + (is_longer ? places : -places) * 0x1p-52;
   }
   return path;
 }
@@ -84,15 +87,15 @@ class PrefixSolver {
     return planner_.cut(choice);
   }
 
-  /// Stretching x and shrinking y alike changes the roundings, but no kernel. Returns the largest.
-  double sweep(const PathPair& pair, std::size_t degree, double stretch, Matrix<double>& values,
+  /// A jitter changes every inner product, and so every rounding. Returns the largest kernel.
+  double sweep(const PathPair& pair, std::size_t degree, double jitter, Matrix<double>& values,
                const Control& control) const {
     const std::vector<std::size_t> rows = prefix_numbers(*pair.x, x_);
     const std::vector<std::size_t> columns = prefix_numbers(*pair.y, y_);
     // A cell gives the corner below it, so an empty step more gives the top row.
-    CutPath x = stretched(*pair.x, stretch);
+    CutPath x = jittered(*pair.x, 3 * jitter);
     x.pieces.push_back({x.pieces.back().step, 0});
-    const CutPath y = stretched(*pair.y, 1 / stretch);
+    const CutPath y = jittered(*pair.y, jitter);
     const auto keep = [&](const TileCells& corners, std::size_t lane, std::size_t row,
                           std::size_t height, std::size_t column) {
       const std::size_t width = std::min(tile_columns, y.size() - column);
@@ -133,7 +136,7 @@ class PrefixSolver {
     for (int round = 0; round <= most_refinements; ++round) {
       const SweepPlan cut = plan(tightening, degrees, tuning::sweep_seconds);
       const PathPair pair = cut.pair({});
-      const double highest = sweep(pair, cut.degree, 1, values, control_);
+      const double highest = sweep(pair, cut.degree, 0, values, control_);
       const Estimate found = estimate(pair, cut.degree, 0, predicted_gain(pair, highest));
       if (!(2 * found.rounding <= accuracy_.limit)) {
         break;
@@ -158,9 +161,8 @@ class PrefixSolver {
     const std::size_t higher = *std::ranges::upper_bound(all, cut.degree);
     PrefixKernels found{ones(), ones(), "sweep"};
     if (in_doubles == nullptr) {
-      constexpr double stretch = 1.1;
-      sweep(pair, cut.degree, stretch, found.errors, control_.stage(0, 0.5));
-      sweep(pair, higher, 1, found.values, control_.stage(0.5, 1));
+      sweep(pair, cut.degree, 1, found.errors, control_.stage(0, 0.5));
+      sweep(pair, higher, 0, found.values, control_.stage(0.5, 1));
     } else {
       const Precision precision(128);
       const WordsPath<2> x(*pair.x, ExactSteps(x_.path, x_.spec, Merging::none));

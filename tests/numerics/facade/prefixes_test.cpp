@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "freesig/core/error.hpp"
 #include "freesig/numerics/lifts.hpp"
 #include "freesig/tests/numerics/facade/ledger.hpp"
@@ -31,8 +33,11 @@ TEST(Prefixes, KeepThePromise) {
       found = prefix_kernels(x, y, spec, setting.tolerance, one_thread);
     } catch (const LimitError& error) {
       // Only paths this long may lose more digits than two words have.
-      EXPECT_GT(std::ranges::max(Steps(x, spec).lengths()) * static_cast<double>(x.points()), 30)
-          << error.what();
+      const auto length = [&](const Path& path) {
+        const Steps steps(path, spec, Merging::none);
+        return std::reduce(steps.lengths().begin(), steps.lengths().end());
+      };
+      EXPECT_GT(length(x) * length(y), 500) << error.what();
       return;
     }
     ASSERT_EQ(found.values.rows(), x.points());
