@@ -12,7 +12,7 @@ set(headers
   combinatorics/moments.hpp combinatorics/wick.hpp core/cancellation.hpp core/error.hpp
   core/polynomial.hpp core/series.hpp gpu/open.hpp io/read.hpp io/write.hpp
   numerics/certified.hpp numerics/fock/solver.hpp numerics/gradient.hpp numerics/kernel.hpp
-  numerics/lifts.hpp numerics/prefixes.hpp
+  numerics/fitting.hpp numerics/lifts.hpp numerics/paired.hpp numerics/prefixes.hpp
   numerics/random/development.hpp numerics/random/fractional_brownian.hpp
   numerics/random/monte_carlo.hpp numerics/schemes.hpp numerics/signature.hpp
   oracle/matcher.hpp proofs_check/printed_schemes.hpp proofs_check/registry.hpp)

@@ -69,10 +69,23 @@ std::vector<std::size_t> find_columns(const std::vector<std::string>& wanted,
   return picked;
 }
 
+std::size_t find_time_column(const std::vector<std::size_t>& named) {
+  if (named.size() != 1) {
+    throw InputError("--times takes one column, not a range");
+  }
+  return named[0];
+}
+
 std::vector<std::size_t> pick_channels(std::size_t count, const ReadOptions& options) {
   std::vector<std::size_t> picked = find_columns(options.columns, "--columns", count, {});
   if (picked.empty()) {
     append_range(picked, 0, count);
+  }
+  if (options.times) {
+    const std::size_t times =
+        find_time_column(find_columns({*options.times}, "--times", count, {}));
+    std::erase(picked, times);
+    picked.push_back(times);
   }
   return picked;
 }

@@ -15,7 +15,11 @@ std::vector<std::size_t> find_columns(const std::vector<std::string>& wanted,
                                       std::string_view option, std::size_t count,
                                       const std::vector<std::vector<std::string>>& names);
 
-/// The unnamed channels that options.columns asks for, or all `count` if it is empty.
+/// The one column among those that --times names.
+std::size_t find_time_column(const std::vector<std::size_t>& named);
+
+/// The unnamed channels that options.columns asks for, or all `count` if it is empty, and last any
+/// that holds the times.
 std::vector<std::size_t> pick_channels(std::size_t count, const ReadOptions& options);
 
 /// "1-3,5", as --columns takes it.

@@ -68,10 +68,11 @@ bool holds_months(const Table& table, std::size_t column) {
   });
 }
 
+bool is_compact_date(const std::string& cell) {
+  return whole_number(cell) && is_numeral_date(cell);
+}
+
 bool holds_dates_as_numbers(const Table& table, std::size_t column) {
-  const auto is_compact_date = [](const std::string& cell) {
-    return whole_number(cell) && is_numeral_date(cell);
-  };
   if (holds_months(table, column)) {
     return true;
   }
@@ -105,22 +106,6 @@ std::optional<std::size_t> first_column(const Table& table, const auto& test) {
     }
   }
   return std::nullopt;
-}
-
-Clock clock_at(const Table& table, std::size_t column) {
-  const auto holds_only = [&table](bool Moment::*part) {
-    return [&table, part](std::size_t j) {
-      const std::string& top = table.rows.front().cells[j];
-      const std::optional<Moment> moment = is_date(top) ? read_moment(top) : std::nullopt;
-      return moment && (*moment).*part && moment->has_date != moment->has_time;
-    };
-  };
-  const std::optional<std::size_t> dates = first_column(table, holds_only(&Moment::has_date));
-  const std::optional<std::size_t> times = first_column(table, holds_only(&Moment::has_time));
-  if (dates && times && (column == dates || column == times)) {
-    return {*dates, times};
-  }
-  return {column, std::nullopt, !holds_months(table, column)};
 }
 
 }  // namespace
@@ -169,6 +154,28 @@ Stamps Clock::stamps(const Table& table, const Positions& rows) const {
         {row.line, row.cells[column] + (time_of_day ? " " + row.cells[*time_of_day] : "")});
   }
   return stamps;
+}
+
+Clock clock_at(const Table& table, std::size_t column) {
+  const auto holds_only = [&table](bool Moment::*part) {
+    return [&table, part](std::size_t j) {
+      const std::string& top = table.rows.front().cells[j];
+      const std::optional<Moment> moment = is_date(top) ? read_moment(top) : std::nullopt;
+      return moment && (*moment).*part && moment->has_date != moment->has_time;
+    };
+  };
+  const std::optional<std::size_t> dates = first_column(table, holds_only(&Moment::has_date));
+  const std::optional<std::size_t> times = first_column(table, holds_only(&Moment::has_time));
+  if (dates && times && (column == dates || column == times)) {
+    return {*dates, times};
+  }
+  return {column, std::nullopt, !holds_months(table, column)};
+}
+
+bool holds_calendar_dates(const Table& table, const Clock& clock) {
+  return clock.time_of_day || !clock.may_be_numbers ||
+         is_date(table.rows.front().cells[clock.column]) ||
+         (holds_dates(table, clock.column) && every_cell(table, clock.column, is_compact_date));
 }
 
 std::optional<Clock> find_clock(const Table& table, const Positions& chosen, bool in_long_table) {

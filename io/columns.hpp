@@ -33,6 +33,11 @@ struct Clock {
   [[nodiscard]] Stamps stamps(const Table& table, const Positions& rows) const;
 };
 
+/// The clock of a column, with its dates or its times of day if another column has those.
+Clock clock_at(const Table& table, std::size_t column);
+/// Whether its cells must be read as dates to be subtracted, as 20240131 must.
+bool holds_calendar_dates(const Table& table, const Clock& clock);
+
 /// The first column of dates or times. Numbers that only look like dates do not count if they are
 /// among the `chosen` channels. A name such as "t", which a channel may have too, counts only
 /// `in_long_table`.

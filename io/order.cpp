@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 #include "freesig/io/cells.hpp"
@@ -86,6 +87,34 @@ bool must_reverse(const Stamps& stamps, const ReadOptions& options) {
   fail_at(stamp.line,
           fmt::format("{}, which is {}; give --keep-order to take the points as they stand", found,
                       fault));
+}
+
+std::vector<Rational> seconds_of(const Stamps& stamps) {
+  std::vector<Rational> found;
+  for (const DateOrder order : date_orders) {
+    const std::vector<Moment> moments = leading_moments({stamps.place, false, stamps.list}, order);
+    if (count_in_order(moments.begin(), moments.end()) < stamps.list.size()) {
+      continue;
+    }
+    std::vector<Rational> seconds;
+    for (long double now = moments[0].earliest; const Moment& moment : moments) {
+      now = moment.earliest >= now ? moment.earliest : moment.latest;
+      const long double whole = std::floor(now - moments[0].earliest);
+      seconds.push_back(
+          std::lround(whole) +
+          Rational(std::lround((now - moments[0].earliest - whole) * 1e9L), 1'000'000'000));
+    }
+    if (!found.empty() && found != seconds) {
+      fail_at(stamps.list[0].line, stamps.place +
+                                       " could have the day or the month first, which spaces the "
+                                       "points differently; write the dates as 2024-01-31");
+    }
+    found = std::move(seconds);
+  }
+  if (found.empty()) {
+    fail_at(stamps.list[0].line, stamps.place + " does not hold dates that run forwards");
+  }
+  return found;
 }
 
 bool rises(const Stamps& stamps, Ties ties) {

@@ -27,6 +27,10 @@ struct Stamps {
 /// order or cannot be read are refused, unless options.keep_order.
 bool must_reverse(const Stamps& stamps, const ReadOptions& options);
 
+/// The seconds from the first date to each, to the nanosecond. Dates that run forwards both with
+/// the day first and with the month first are refused, unless that makes no difference.
+std::vector<Rational> seconds_of(const Stamps& stamps);
+
 enum class Ties { allowed, refused };
 
 /// Whether the stamps can be read and run forwards.

@@ -49,6 +49,9 @@ struct ReadOptions {
   std::vector<std::string>* channel_names = nullptr;
   /// Told of anything that was read but looks like a mistake.
   std::function<void(const std::string& message)> warn = [](const std::string&) {};
+  /// The column that holds the times, which becomes the last channel, for KernelSpec::own_times.
+  /// Dates are seconds from a path's first. "stamps" stands for the time stamps of a .ts file.
+  std::optional<std::string> times = std::nullopt;
 };
 
 struct Collection {

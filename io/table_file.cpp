@@ -155,8 +155,18 @@ TableFile::TableFile(Records records, const ReadOptions& options)
   const Positions chosen = table_.find_columns(options.columns, "--columns");
   grouping_ = group_rows(table_, chosen, options);
   label_ = find_label_column(table_, grouping_, options);
-  clock_ = find_clock(table_, chosen, !grouping_.keys.empty());
+  clock_ =
+      options.times
+          ? clock_at(table_, find_time_column(table_.find_columns({*options.times}, "--times")))
+          : find_clock(table_, chosen, !grouping_.keys.empty());
   channels_ = chosen.empty() ? default_channels(options) : chosen;
+  if (options.times) {
+    std::erase(channels_, clock_->column);
+    has_dated_times_ = holds_calendar_dates(table_, *clock_);
+    if (channels_.empty()) {
+      throw InputError("no column but the times is left to be a channel");
+    }
+  }
   if (table_.names.empty() || (size() == 1 && has_numbered_names(table_, channels_))) {
     const bool starts_at_origin = std::ranges::all_of(
         channels_, [this](std::size_t j) { return is_zero(table_.rows[0].cells[j]); });
@@ -165,23 +175,29 @@ TableFile::TableFile(Records records, const ReadOptions& options)
   if (!table_.names.empty() && options.channel_names != nullptr && chosen.empty()) {
     refuse_reordered_channels(table_, channels_, *options.channel_names);
   }
+  if (options.times && !has_dated_times_) {
+    channels_.push_back(clock_->column);
+  }
   style_ = number_style(table_, channels_, options);
 }
 
 Positions TableFile::default_channels(const ReadOptions& options) const {
-  Positions columns = pick_channels(table_.width(), options);
+  Positions columns = pick_channels(table_.width(), {});
   const bool is_long = !grouping_.keys.empty();
   std::erase_if(columns, [&](std::size_t j) {
     // Beside another clock, a capital T is a temperature.
     const bool is_time = is_long && ((tells_time(table_, j) && table_.name(j) != "T") ||
                                      (clock_ && clock_->column == j));
+    if (options.times && (j == clock_->column || j == clock_->time_of_day)) {
+      return true;
+    }
     return is_margin(table_, j) || std::ranges::count(grouping_.keys, j) > 0 || j == label_ ||
            is_time;
   });
   if (columns.empty()) {
     throw InputError("no column is left to be a channel; choose the channels with --columns");
   }
-  if (is_long && table_.names.empty() && starts_like_long_table(table_)) {
+  if (is_long && !options.times && table_.names.empty() && starts_like_long_table(table_)) {
     throw InputError(
         "column 1 could be the time or a channel; choose the channels with --columns 2" +
         (table_.width() > 3 ? fmt::format("-{}", table_.width() - 1) : ""));
@@ -205,11 +221,15 @@ Path TableFile::path(std::size_t position, const ReadOptions& options) const {
   std::vector<std::string> places(channels_.size());
   std::ranges::transform(channels_, places.begin(),
                          [this](std::size_t j) { return table_.describe(j); });
-  Matrix<Rational> points(kept.size(), channels_.size());
+  const std::vector<Rational> seconds =
+      has_dated_times_ ? seconds_of(clock_->stamps(table_, rows)) : std::vector<Rational>();
+  Matrix<Rational> points(kept.size(), channels_.size() + (has_dated_times_ ? 1 : 0));
   for (std::size_t i = 0; i < points.rows(); ++i) {
     const Record& row = table_.rows[rows[kept[i]]];
     for (std::size_t j = 0; j < points.columns(); ++j) {
-      points(i, j) = read_number(row.cells[channels_[j]], style_, row.line, places[j]);
+      points(i, j) = j < channels_.size()
+                         ? read_number(row.cells[channels_[j]], style_, row.line, places[j])
+                         : seconds[kept[i]];
     }
   }
   return Path(std::move(points));

@@ -33,7 +33,9 @@ class TableFile {
   Grouping grouping_;
   std::optional<std::size_t> label_;
   std::optional<Clock> clock_;
+  /// With the times, if those are asked for and are numbers.
   Positions channels_;
+  bool has_dated_times_ = false;
   NumberStyle style_;
 };
 

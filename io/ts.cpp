@@ -46,8 +46,19 @@ Stamps take_stamps(std::vector<std::string_view>& cells, std::size_t channel, st
   return stamps;
 }
 
+std::vector<std::string> times_as_text(const Stamps& stamps) {
+  std::vector<std::string> times(stamps.list.size());
+  if (!stamps.list.empty() && is_date(stamps.list[0].text)) {
+    std::ranges::transform(seconds_of(stamps), times.begin(), &Rational::to_string);
+  } else {
+    std::ranges::transform(stamps.list, times.begin(), &Stamp::text);
+  }
+  return times;
+}
+
 // Leaves the picked channels with bare values, oldest first, at the stamps of the first of them.
-void align_by_stamps(SeriesLine& series, const ReadOptions& options) {
+// Returns those stamps.
+Stamps align_by_stamps(SeriesLine& series, const ReadOptions& options) {
   const std::vector<std::size_t> picked = pick_channels(series.channels.size(), options);
   std::vector<Stamp> first;
   for (const std::size_t channel : std::set(picked.begin(), picked.end())) {
@@ -76,6 +87,7 @@ void align_by_stamps(SeriesLine& series, const ReadOptions& options) {
       cells.push_back(values[stamp.text]);  // Empty, and so a hole, if there is none.
     }
   }
+  return {"the list of time stamps", true, first};
 }
 
 std::string_view last_field(std::string_view text) {
@@ -144,7 +156,13 @@ void TsFile::read_tag(const Line& line) {
   }
 }
 
-Path TsFile::path(std::size_t position, const ReadOptions& options) const {
+Path TsFile::path(std::size_t position, const ReadOptions& given) const {
+  ReadOptions options = given;
+  const bool wants_stamps = given.times == "stamps";
+  if (wants_stamps && !stamped_) {
+    throw InputError("--times stamps needs a file with @timeStamps true");
+  }
+  options.times = wants_stamps ? std::nullopt : given.times;
   const Line& line = series_[position];
   const std::vector<std::string_view> fields = split_outside_brackets(line.text, ':');
   SeriesLine series{line.number, {}, size() > 1};
@@ -158,8 +176,12 @@ Path TsFile::path(std::size_t position, const ReadOptions& options) const {
               fmt::format("channel {} has {} values, not {}", channel, found, length_));
     }
   }
-  if (stamped_) {
-    align_by_stamps(series, options);
+  const Stamps stamps = stamped_ ? align_by_stamps(series, options) : Stamps();
+  std::vector<std::string> times;
+  if (wants_stamps) {
+    times = times_as_text(stamps);
+    series.channels.emplace_back(times.begin(), times.end());
+    options.times = std::to_string(channels_);
   }
   return series.path(options);
 }

@@ -33,6 +33,9 @@ struct StatisticOptions {
 struct Permutations {
   std::size_t count = 999;
   std::uint64_t seed = 0;
+  /// This many neighbouring paths of a sample are relabelled together, for samples whose neighbours
+  /// depend on each other. Those left over at the end of a sample keep their label.
+  std::size_t block = 1;
 };
 
 struct TwoSampleResult {

@@ -1,6 +1,6 @@
 #include "freesig/numerics/gram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -10,7 +10,7 @@
 #include "freesig/cli/shared_options.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/io/write.hpp"
-#include "freesig/numerics/certified.hpp"
+#include "freesig/numerics/paired.hpp"
 
 namespace freesig::cli {
 namespace {
@@ -20,7 +20,8 @@ class GramCommand final : public Command {
   void declare(Options& options) override {
     options.add("XS", xs_, "A collection: 3-D .npy, .ts, ARFF, UCR, a long table or a folder")
         .required();
-    options.add("YS", ys_, "A second collection; without it, XS against itself");
+    const Option second =
+        options.add("YS", ys_, "A second collection; without it, XS against itself");
     options.add("-o,--output", output_, "The matrix, as float64 .npy or as CSV")
         .required()
         .value_name("FILE");
@@ -30,8 +31,11 @@ class GramCommand final : public Command {
     options.add("--digits", digits_, "Certify this many digits of each entry, and write CSV")
         .excludes(tolerance);
     options.flag("--normalize", normalize_, "Divide each entry by sqrt(K(x,x) K(y,y))");
+    options.flag("--paired", paired_, "Only the kernel of each path of XS with the same of YS")
+        .needs(second);
     spec_.declare(options);
     input_.declare(options);
+    input_.declare_times(options);
   }
 
   [[nodiscard]] bool uses_accelerator() const override { return true; }
@@ -44,15 +48,21 @@ class GramCommand final : public Command {
     if (digits_ && (output_.ends_with(".npy") || errors_.value_or("").ends_with(".npy"))) {
       throw InputError(".npy cannot hold certified digits; name a .csv file");
     }
-    const KernelSpec spec = spec_.spec(console.accelerator());
     const std::vector<Path> xs = input_.read_collection(xs_, console).paths;
     const std::vector<Path> ys =
         ys_ ? input_.read_collection(*ys_, console).paths : std::vector<Path>();
     if (ys_) {
       require_same_channels(xs.front(), xs_, ys.front(), *ys_);
     }
+    // The columns are the training paths, so that a matrix of test paths suits their own.
+    const KernelSpec spec =
+        spec_.spec(ys_ && !paired_ ? Paths() : xs, ys, input_.has_times(), console);
     const Control control = console.control();
-    if (digits_) {
+    if (paired_ && digits_) {
+      write(certified_paired(xs, ys, spec, *digits_, normalize_, control), control, console);
+    } else if (paired_) {
+      write(paired(xs, ys, spec, tolerance_, normalize_, control), console);
+    } else if (digits_) {
       write(certified_gram(xs, ys, spec, *digits_, normalize_, control), control, console);
     } else if (ys_) {
       write(normalize_ ? normalized_gram(xs, ys, spec, tolerance_, control)
@@ -67,10 +77,18 @@ class GramCommand final : public Command {
   }
 
  private:
+  void write_doubles(const std::string& file, const Matrix<double>& entries) const {
+    if (paired_ && file.ends_with(".npy")) {
+      io::write_npy(file, {entries.rows()}, entries.entries());
+    } else {
+      io::write_matrix(file, entries);
+    }
+  }
+
   void write(const Matrix<Estimate>& entries, Console& console) const {
-    io::write_matrix(output_, values(entries));
+    write_doubles(output_, values(entries));
     if (errors_) {
-      io::write_matrix(*errors_, errors(entries));
+      write_doubles(*errors_, errors(entries));
     }
     const double error = largest_error(entries);
     report(entries, error, fmt::format("estimated error is {:.1e}", 1.05 * error),
@@ -102,13 +120,15 @@ class GramCommand final : public Command {
   template <class Entry>
   void report(const Matrix<Entry>& entries, const Json& error, const std::string& text,
               const std::vector<std::string>& routes, Console& console) const {
-    console.result(Json::object({{"shape", Json::array({entries.rows(), entries.columns()})},
+    std::vector<std::size_t> shape{entries.rows(), entries.columns()};
+    shape.resize(paired_ ? 1 : 2);
+    console.result(spec_.report({{"shape", Json::array(shape, std::identity())},
                                  {"error", error},
                                  {"certified", digits_.has_value()},
                                  {"output", output_},
                                  {"routes", Json::array(routes, std::identity())}}),
-                   fmt::format("wrote {} x {} to {}; the largest {}", entries.rows(),
-                               entries.columns(), printable(output_), text));
+                   fmt::format("wrote {}{} to {}; the largest {}", fmt::join(shape, " x "),
+                               paired_ ? " kernels" : "", printable(output_), text));
   }
 
   std::string xs_;
@@ -118,6 +138,7 @@ class GramCommand final : public Command {
   double tolerance_ = default_tolerance;
   std::optional<int> digits_;
   bool normalize_ = false;
+  bool paired_ = false;
   SpecOptions spec_;
   InputOptions input_;
 };

@@ -20,15 +20,20 @@ class MmdCommand final : public Command {
     const Option count = options.add("--permutations", permutations_.count,
                                      "Random relabellings for the test; 0 leaves the test out");
     const Option seed = options.add("--seed", permutations_.seed, "Picks the relabellings");
+    const Option block =
+        options.add("--block", permutations_.block,
+                    "Relabel this many neighbours together, if they depend on each other");
     const Option digits =
         options.add("--digits", digits_, "Certify this many digits of the statistic")
             .excludes(tolerance);
     options.flag("--scores", scores_, "Instead, score XS as a forecast of each path of YS")
         .excludes(digits)
         .excludes(count)
+        .excludes(block)
         .excludes(seed);
     spec_.declare(options);
     input_.declare(options);
+    input_.declare_times(options);
   }
 
   [[nodiscard]] bool uses_accelerator() const override { return true; }
@@ -38,7 +43,7 @@ class MmdCommand final : public Command {
     const std::vector<Path> xs = input_.read_collection(xs_, console).paths;
     const std::vector<Path> ys = input_.read_collection(ys_, console).paths;
     require_same_channels(xs.front(), xs_, ys.front(), ys_);
-    const KernelSpec spec = spec_.spec(console.accelerator());
+    const KernelSpec spec = spec_.spec(xs, ys, input_.has_times(), console);
     const Control control = console.control();
     if (scores_) {
       print_scores(kernel_scores(xs, ys, spec, statistic_, control), console);
@@ -74,27 +79,30 @@ class MmdCommand final : public Command {
     std::string text = fmt::format("MMD^2 = {} ({}; the {}error is numerical only)\n", both,
                                    estimator, digits_ ? "certified " : "");
     if (test) {
-      text += fmt::format("p = {:.4g} ({} permutations, seed {})", test->p_value,
-                          permutations_.count, permutations_.seed);
+      text += fmt::format(
+          "p = {:.4g} ({} permutations{}, seed {})", test->p_value, permutations_.count,
+          permutations_.block > 1 ? fmt::format(" of blocks of {}", permutations_.block) : "",
+          permutations_.seed);
     }
-    console.result(Json::object({{"mmd2", value},
+    console.result(spec_.report({{"mmd2", value},
                                  {"error", error},
                                  {"certified", digits_.has_value()},
                                  {"route", route},
                                  {"estimator", estimator},
                                  {"p_value", test ? Json(test->p_value) : Json(nullptr)},
                                  {"permutations", permutations_.count},
-                                 {"seed", permutations_.seed}}),
+                                 {"seed", permutations_.seed},
+                                 {"block", permutations_.block}}),
                    text);
   }
 
-  static void print_scores(const std::vector<Estimate>& scores, Console& console) {
+  void print_scores(const std::vector<Estimate>& scores, Console& console) const {
     std::string text;
     for (const Estimate& score : scores) {
       text += fmt::format("{} +/- {:.1e}\n", score.value, 1.05 * score.error());
     }
     console.result(
-        Json::object(
+        spec_.report(
             {{"scores", Json::array(scores, [](const Estimate& s) { return s.value; })},
              {"errors", Json::array(scores, [](const Estimate& s) { return s.error(); })}}),
         text);

@@ -12,7 +12,9 @@
 #include "freesig/numerics/api/chooser.hpp"
 #include "freesig/numerics/api/matrix.hpp"
 #include "freesig/numerics/api/relabelling.hpp"
+#include "freesig/numerics/api/spec_gradient.hpp"
 #include "freesig/numerics/geometry/transforms.hpp"
+#include "freesig/numerics/paired.hpp"
 
 namespace freesig {
 namespace {
@@ -65,35 +67,37 @@ Sample merged_sample(const Sample& sample, const KernelSpec& spec) {
 }
 
 /// With N(x, y) = K(x, y) / (|x| |y|), dN = dK(x, y) / (|x| |y|) - N dK(x, x) / (2 |x|^2) - ...
-GramDerivative try_normalized(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
-                              const KernelSpec& spec, Accuracy accuracy, const Control& control) {
-  Problem problem = pose(xs, ys, spec, accuracy.shared(4));
+GramDerivative try_normalized(const Sample& xs, const Sample& ys, Shape shape,
+                              const Matrix<double>& weights, const KernelSpec& spec,
+                              Accuracy accuracy, const Control& control) {
+  Problem problem = pose(xs, ys, spec, accuracy.shared(4), shape);
   const bool is_symmetric = problem.pairs.is_symmetric();
   const Sample rows = merged_sample(xs, spec);
   const Sample columns = is_symmetric ? Sample() : merged_sample(ys, spec);
-  const NormalizedMatrix found = normalized_matrix(rows, is_symmetric ? rows : columns, spec,
-                                                   accuracy.shared(8), control.stage(0, 0.25));
+  const NormalizedMatrix found = normalized_matrix(
+      rows, is_symmetric ? rows : columns, spec, accuracy.shared(8), control.stage(0, 0.25), shape);
   const Norms& x_norms = found.rows;
   const Norms& y_norms = is_symmetric ? found.rows : found.columns;
 
   Estimate sum;
   double weight_error = 0;
-  Matrix<double> across(xs.size(), ys.size());
+  Matrix<double> across(weights.rows(), weights.columns());
   Matrix<double> x_own(xs.size(), 1);
   Matrix<double> y_own(ys.size(), 1);
-  for (std::size_t i = 0; i < xs.size(); ++i) {
-    for (std::size_t j = 0; j < ys.size(); ++j) {
-      add_weighted(sum, weights(i, j), found.entries(i, j));
-      if (!is_symmetric || i != j) {
-        const double a = x_norms.mantissas[i].value;
-        const double b = y_norms.mantissas[j].value;
-        weight_error += std::abs(weights(i, j)) *
-                        (found.entries(i, j).error() + 2 * x_norms.mantissas[i].error() / a +
-                         2 * y_norms.mantissas[j].error() / b);
-        across(i, j) = weights(i, j) / (a * b);
-        x_own(i, 0) -= weights(i, j) * found.entries(i, j).value / (2 * a * a);
-        y_own(j, 0) -= weights(i, j) * found.entries(i, j).value / (2 * b * b);
-      }
+  for (std::size_t k = 0; k < weights.entries().size(); ++k) {
+    const std::size_t i = k / weights.columns();
+    const std::size_t j = shape == Shape::paired ? i : k % weights.columns();
+    const double weight = weights.data()[k];
+    const Estimate& entry = found.entries.data()[k];
+    add_weighted(sum, weight, entry);
+    if (!is_symmetric || i != j) {
+      const double a = x_norms.mantissas[i].value;
+      const double b = y_norms.mantissas[j].value;
+      weight_error += std::abs(weight) * (entry.error() + 2 * x_norms.mantissas[i].error() / a +
+                                          2 * y_norms.mantissas[j].error() / b);
+      across.data()[k] = weight / (a * b);
+      x_own(i, 0) -= weight * entry.value / (2 * a * a);
+      y_own(j, 0) -= weight * entry.value / (2 * b * b);
     }
   }
   for (std::size_t i = 0; is_symmetric && i < xs.size(); ++i) {
@@ -126,9 +130,10 @@ GramDerivative try_normalized(const Sample& xs, const Sample& ys, const Matrix<d
 }
 
 /// The terms can be far steeper than their sum, and then need more accuracy.
-GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
-                                const KernelSpec& spec, Accuracy accuracy, const Control& control) {
-  GramDerivative result = try_normalized(xs, ys, weights, spec, accuracy, control);
+GramDerivative solve_normalized(const Sample& xs, const Sample& ys, Shape shape,
+                                const Matrix<double>& weights, const KernelSpec& spec,
+                                Accuracy accuracy, const Control& control) {
+  GramDerivative result = try_normalized(xs, ys, shape, weights, spec, accuracy, control);
   double scale =
       std::transform_reduce(weights.entries().begin(), weights.entries().end(), 0.0, std::plus<>(),
                             [](double weight) { return std::abs(weight); });
@@ -142,19 +147,24 @@ GramDerivative solve_normalized(const Sample& xs, const Sample& ys, const Matrix
   }
   // Once it is shared out, this is a few roundings of a double.
   constexpr double tightest_limit = 1e-13;
-  return try_normalized(xs, ys, weights, spec, {tightest_limit / 2, tightest_limit}, control);
+  return try_normalized(xs, ys, shape, weights, spec, {tightest_limit / 2, tightest_limit},
+                        control);
 }
 
 /// Carries derivatives by a sample's steps back through the transforms that made them.
 std::vector<Matrix<double>> by_input_points(const Sample& sample,
                                             const std::vector<Matrix<double>>& derivatives,
-                                            const KernelSpec& spec, double factor) {
+                                            const KernelSpec& spec, double factor,
+                                            SpecGradientSum& by_spec) {
   std::vector<Matrix<double>> result;
+  result.reserve(derivatives.size());
   for (std::size_t k = 0; k < derivatives.size(); ++k) {
-    const Path& path = *sample.sources[k].path;
-    Matrix<double>& by_inputs = result.emplace_back(path.points(), path.channels());
-    add_weighted(by_inputs, factor,
-                 TransformLayout(path, spec).gather(by_points(sample.steps[k], derivatives[k])));
+    const Matrix<double> by_rows = by_points(sample.steps[k], derivatives[k]);
+    by_spec.add(sample.steps[k], by_rows);
+    Matrix<double>& by_inputs =
+        result.emplace_back(TransformLayout(*sample.sources[k].path, spec).gather(by_rows));
+    std::for_each_n(by_inputs.data(), by_inputs.entries().size(),
+                    [factor](double& slope) { slope *= factor; });
     if (!is_finite(by_inputs)) {
       throw LimitError("the gradient overflows a double; scale the data down");
     }
@@ -165,18 +175,43 @@ std::vector<Matrix<double>> by_input_points(const Sample& sample,
 /// A sample with itself is the symmetric case.
 GramGradient differentiate(const Sample& xs, const Sample& ys, const Matrix<double>& weights,
                            const KernelSpec& spec, Accuracy accuracy, bool normalize,
-                           const Control& control) {
+                           const Control& control, Shape shape = Shape::full) {
   const GramDerivative found =
       normalize && !is_normalized(spec.kind)
-          ? solve_normalized(xs, ys, weights, spec, accuracy, control)
-          : solve_derivative(pose(xs, ys, spec, accuracy), weights, control);
+          ? solve_normalized(xs, ys, shape, weights, spec, accuracy, control)
+          : solve_derivative(pose(xs, ys, spec, accuracy, shape), weights, control);
   require_finite(found.sum);
   const double factor = (spec.scale / length_unit(spec)).to_double();
   Estimate sum = found.sum;
   sum.rounding += unit_roundoff * std::max(1.0, std::abs(sum.value));
-  return {sum.value, by_input_points(xs, found.xs, spec, factor),
-          by_input_points(ys, found.ys, spec, factor), sum,
-          found.error * std::abs(factor) * largest_channel_scale(spec)};
+  SpecGradientSum by_spec(xs.steps.front());
+  return {sum.value,
+          by_input_points(xs, found.xs, spec, factor, by_spec),
+          by_input_points(ys, found.ys, spec, factor, by_spec),
+          sum,
+          found.error * std::abs(factor) * largest_channel_scale(spec),
+          by_spec.total(spec, found.error)};
+}
+
+void require_finite_weights(std::span<const double> weights) {
+  if (!std::ranges::all_of(weights, [](double weight) { return std::isfinite(weight); })) {
+    throw InputError("the weights hold a value that is not finite");
+  }
+}
+
+void require_one_for_each(const std::vector<double>& weights, Paths ys) {
+  if (weights.size() != ys.size()) {
+    throw InputError(
+        fmt::format("there are {} weights, but Y has {} paths", weights.size(), ys.size()));
+  }
+  require_finite_weights(weights);
+}
+
+/// Moves the derivatives by the second sample of a pool to their own place.
+void split_pool(GramGradient& result, std::size_t first_size) {
+  std::move(result.xs.begin() + static_cast<std::ptrdiff_t>(first_size), result.xs.end(),
+            std::back_inserter(result.ys));
+  result.xs.resize(first_size);
 }
 
 GramGradient weighted_gradient(Paths xs, const Paths* ys, const Matrix<double>& weights,
@@ -189,9 +224,7 @@ GramGradient weighted_gradient(Paths xs, const Paths* ys, const Matrix<double>& 
     throw InputError(fmt::format("the weights are {} x {}, but the Gram matrix is {} x {}",
                                  weights.rows(), weights.columns(), xs.size(), columns.size()));
   }
-  if (!is_finite(weights)) {
-    throw InputError("the weights hold a value that is not finite");
-  }
+  require_finite_weights(weights.entries());
   const Sample rows(xs, "X", spec, Merging::none);
   const Sample others(ys != nullptr ? *ys : Paths(), "Y", spec, Merging::none);
   return differentiate(rows, ys != nullptr ? others : rows, weights, spec,
@@ -258,11 +291,53 @@ GramGradient mmd2_gradient(Paths xs, Paths ys, const KernelSpec& spec,
   for (std::size_t k = 0; k < pool.size(); ++k) {
     std::fill_n(result.xs[k].data(), is_varied(k) ? 0 : result.xs[k].entries().size(), 0.0);
   }
-  std::move(result.xs.begin() + std::ssize(xs), result.xs.end(), std::back_inserter(result.ys));
-  result.xs.resize(m);
+  split_pool(result, m);
+  if (!varied.xs || !varied.ys) {
+    result.spec = {};
+  }
   // The biased statistic is a squared norm.
   result.value = result.sum.value =
       weight.has_diagonal ? std::max(0.0, result.sum.value) : result.sum.value;
+  return result;
+}
+
+GramGradient paired_gradient(Paths xs, Paths ys, const std::vector<double>& weights,
+                             const KernelSpec& spec, double tolerance, bool normalize,
+                             const Control& control) {
+  require_differentiable(spec, tolerance);
+  check_pairs(xs, ys, spec, control);
+  require_one_for_each(weights, ys);
+  Matrix<double> column(weights.size(), 1);
+  std::ranges::copy(weights, column.data());
+  return differentiate({xs, "X", spec, Merging::none}, {ys, "Y", spec, Merging::none}, column, spec,
+                       Accuracy::promised(tolerance), normalize, control, Shape::paired);
+}
+
+GramGradient kernel_scores_gradient(Paths xs, Paths ys, const std::vector<double>& weights,
+                                    const KernelSpec& spec, const StatisticOptions& options,
+                                    const Control& control) {
+  require_differentiable(spec, options.tolerance);
+  check_samples(xs, ys, spec, control);
+  require_one_for_each(weights, ys);
+  const std::size_t m = xs.size();
+  if (m < 2 && options.estimator == Estimator::unbiased) {
+    throw InputError("the unbiased estimator needs at least 2 paths in X; the biased one takes 1");
+  }
+  // The forecast's paths meet each other and the outcomes, which do not meet each other.
+  Sample pool(xs, "X", spec, Merging::none);
+  pool.append(ys, "Y", spec, Merging::none);
+  const MmdWeights within(m, m, options.estimator);
+  const double total = std::reduce(weights.begin(), weights.end());
+  Matrix<double> table(pool.size(), pool.size());
+  for (std::size_t i = 0; i < m; ++i) {
+    for (std::size_t j = 0; j < pool.size(); ++j) {
+      table(i, j) =
+          j < m ? total * within(true, true, i == j) : -2 * weights[j - m] / static_cast<double>(m);
+    }
+  }
+  GramGradient result = differentiate(pool, pool, table, spec, entry_accuracy(spec, options),
+                                      options.normalize, control);
+  split_pool(result, m);
   return result;
 }
 

@@ -1,13 +1,17 @@
 #include "freesig/numerics/api/relabelling.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <numeric>
 #include <random>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "freesig/core/error.hpp"
 #include "freesig/numerics/problem/problem.hpp"
 
 namespace freesig {
@@ -131,15 +135,36 @@ MmdWeights::MmdWeights(std::size_t first_size, std::size_t second_size, Estimato
   second = within(second_size);
 }
 
+void require_blocks(const Permutations& permutations, std::size_t first_size,
+                    std::size_t second_size) {
+  const std::size_t most = std::min(first_size, second_size);
+  if (permutations.block < 1 || permutations.block > most) {
+    throw InputError(
+        fmt::format("the block must hold from 1 to {} paths, which is the smaller sample, not {}",
+                    most, permutations.block));
+  }
+}
+
 // Each batch has its own stream, and std::mt19937_64 is fully specified, so the tally is the same
 // everywhere.
 Tally tally_relabellings(const Matrix<Estimate>& pool, std::size_t first_size, Estimator estimator,
                          const Permutations& permutations, const Control& control) {
   // The statistic is symmetric in the samples, so the smaller one is drawn.
   const std::size_t size = pool.rows();
+  require_blocks(permutations, first_size, size - first_size);
   std::vector<std::size_t> smaller(std::min(first_size, size - first_size));
   std::iota(smaller.begin(), smaller.end(), smaller.size() == first_size ? 0 : first_size);
   const Relabeller relabeller(pool, smaller, estimator);
+
+  const std::size_t block = permutations.block;
+  const std::size_t drawn = smaller.size() / block;
+  std::vector<std::size_t> starts;
+  for (const auto& [begin, end] :
+       {std::pair<std::size_t, std::size_t>(0, first_size), {first_size, size}}) {
+    for (std::size_t start = begin; start + block <= end; start += block) {
+      starts.push_back(start);
+    }
+  }
 
   static constexpr std::size_t batch = 16;
   std::atomic<std::size_t> reached = 0;
@@ -147,15 +172,16 @@ Tally tally_relabellings(const Matrix<Estimate>& pool, std::size_t first_size, E
   parallel_for((permutations.count + batch - 1) / batch, control, [&](std::size_t index, unsigned) {
     std::seed_seq seeds{permutations.seed, permutations.seed >> 32U, std::uint64_t{index}};
     std::mt19937_64 engine(seeds);
-    std::vector<std::size_t> order(size);
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<std::size_t> order = starts;
+    std::vector<std::size_t> chosen = smaller;
     for (std::size_t k = index * batch; k < std::min(permutations.count, (index + 1) * batch);
          ++k) {
-      for (std::size_t i = 0; i < smaller.size(); ++i) {
-        std::swap(order[i], order[i + engine() % (size - i)]);
+      for (std::size_t i = 0; i < drawn; ++i) {
+        std::swap(order[i], order[i + engine() % (order.size() - i)]);
+        std::iota(&chosen[i * block], &chosen[i * block] + block, order[i]);
       }
       cancellation_point();
-      const Tally one = relabeller.compare(std::span(order).first(smaller.size()));
+      const Tally one = relabeller.compare(chosen);
       reached += one.reached;
       if (one.is_in_doubt) {
         is_in_doubt = true;

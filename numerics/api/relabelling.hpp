@@ -31,6 +31,10 @@ struct Tally {
   bool is_in_doubt = false;
 };
 
+/// Throws InputError unless each sample holds a block.
+void require_blocks(const Permutations& permutations, std::size_t first_size,
+                    std::size_t second_size);
+
 /// `pool` is the Gram matrix of both samples, less any constant. The first has `first_size` paths.
 [[nodiscard]] Tally tally_relabellings(const Matrix<Estimate>& pool, std::size_t first_size,
                                        Estimator estimator, const Permutations& permutations,

@@ -39,16 +39,30 @@ void check_samples(Paths xs, Paths ys, const KernelSpec& spec, const Control& co
   }
 }
 
+void check_pairs(Paths xs, Paths ys, const KernelSpec& spec, const Control& control) {
+  if (xs.size() != ys.size()) {
+    throw InputError(
+        fmt::format("X has {} paths and Y has {}, so they cannot be paired", xs.size(), ys.size()));
+  }
+  check_samples(xs, ys, spec, control);
+}
+
 void Sample::append(Paths paths, std::string_view name, const KernelSpec& spec, Merging merging) {
   steps.reserve(size() + paths.size());
+  sources.reserve(steps.capacity());
   for (const Path& path : paths) {
+    const auto named = [&](const Error& error) {
+      return name.empty()
+                 ? std::string(error.what())
+                 : fmt::format("path {} of {}: {}", &path - paths.data(), name, error.what());
+    };
     try {
       steps.emplace_back(path, spec, merging);
     } catch (const LimitError& error) {
-      if (name.empty()) {
-        throw;
-      }
-      throw LimitError(fmt::format("path {} of {}: {}", &path - paths.data(), name, error.what()));
+      throw LimitError(named(error));
+    } catch (const InputError& error) {
+      // Only times are a fault of one path, and not of the settings.
+      throw InputError(spec.own_times ? named(error) : error.what());
     }
     sources.push_back({&path, sources.size()});
   }

@@ -13,6 +13,8 @@ void require_valid(const KernelSpec& spec, double tolerance);
 /// Checks that neither sample is empty and that all paths have the same channels, and gives notice
 /// if the kernel sees next to nothing of them.
 void check_samples(Paths xs, Paths ys, const KernelSpec& spec, const Control& control);
+/// The same, and that the samples are of one size.
+void check_pairs(Paths xs, Paths ys, const KernelSpec& spec, const Control& control);
 
 struct Sample {
   std::vector<Steps> steps;

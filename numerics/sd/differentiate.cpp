@@ -111,11 +111,54 @@ class GramAdjoint {
   std::vector<Worker> workers_;
 };
 
+/// No path is in two pairs, so groups need not wait for each other.
+template <class Value>
+void differentiate_pairs(const PairSet& pairs, const Layout& layout, const Control& control,
+                         GramDerivative& result) {
+  struct Worker {
+    GroupAdjoint<Value> rows;
+    GroupAdjoint<Value> columns;
+    PairAdjoint<Value> pair;
+  };
+  const ColumnBlock block = layout.all_pairs(tables_for_a_derivative);
+  std::vector<Worker> workers(worker_count(control));
+  std::vector<Estimate> sums(block.groups());
+  run_jobs(sums.size(), triangle_work(layout.largest_states()), control,
+           [&](std::size_t g, unsigned worker, const Control& inner) {
+             auto& [rows, columns, pair] = workers[worker];
+             const std::size_t begin = block.first_rank(g);
+             const std::size_t end = block.first_rank(g + 1);
+             rows.start(layout.xs(), begin, end, Role::partner, inner.stage(0, 0));
+             columns.start(layout.ys(), begin, end, Role::column, inner.stage(0, 0));
+             std::vector<double> weights;
+             for (std::size_t rank = begin; rank < end; ++rank) {
+               weights.push_back(pairs.weight(layout.pair(rank, rank)));
+             }
+             sums[g] = pair.solve(rows, columns, weights, inner);
+             pair.add(rows, columns, inner.stage(1, 1));
+             rows.finish(Role::partner, inner.stage(1, 1));
+             columns.finish(Role::column, inner.stage(1, 1));
+             for (std::size_t lane = 0; lane < weights.size(); ++lane) {
+               const std::size_t index = rows.members[lane].index;
+               result.xs[index] = std::move(rows.sums[lane].derivative);
+               result.ys[index] = std::move(columns.sums[lane].derivative);
+             }
+           });
+  for (const Estimate& sum : sums) {
+    add_weighted(result.sum, 1, sum);
+  }
+}
+
 }  // namespace
 
 GramDerivative differentiate(const PairSet& pairs, double tolerance, const Control& control) {
   const Layout layout(pairs, tolerance, control.stage(0, 0));
   GramDerivative result(pairs);
+  if (pairs.shape == Shape::paired) {
+    (layout.in_lanes() ? differentiate_pairs<Lanes> : differentiate_pairs<double>)(pairs, layout,
+                                                                                   control, result);
+    return result;
+  }
   layout.for_each_block(tables_for_a_derivative, control,
                         [&](const ColumnBlock& block, const Control& part) {
                           if (layout.in_lanes()) {

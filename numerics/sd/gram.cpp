@@ -64,6 +64,31 @@ void fill_block(const PairSet& pairs, const Layout& layout, const ColumnBlock& b
            });
 }
 
+template <class Value>
+void fill_pairs(const PairSet& pairs, const Layout& layout, const Control& control,
+                Matrix<Estimate>& table) {
+  const ColumnBlock block = layout.all_pairs(1);
+  std::vector<RowWorker<Value>> workers(worker_count(control));
+  std::vector<PathGroup<Value>> groups(workers.size());
+  run_jobs(block.groups(), triangle_work(layout.largest_states()), control,
+           [&](std::size_t g, unsigned worker, const Control& inner) {
+             auto& [rows, between] = workers[worker];
+             PathGroup<Value>& columns = groups[worker];
+             const std::size_t begin = block.first_rank(g);
+             const std::size_t end = block.first_rank(g + 1);
+             columns.solve(layout.ys(), begin, end, Role::column, Right::keep, inner.stage(0, 0));
+             rows.solve(layout.xs(), begin, end, Role::partner, Right::discard, inner.stage(0, 0));
+             const Value kernels = solve_between<Value>(
+                 between, {rows.chain, columns.chain, columns.edges_from(rows)}, rows.own,
+                 columns.own, inner);
+             for (std::size_t lane = 0; lane < end - begin; ++lane) {
+               pairs.put(table, layout.pair(begin + lane, begin + lane),
+                         with_error(in_lane(kernels, lane), *rows.members[lane].plan,
+                                    *columns.members[lane].plan));
+             }
+           });
+}
+
 }  // namespace
 
 Matrix<Estimate> gram(const PairSet& pairs, double tolerance, const Control& control) {
@@ -72,6 +97,10 @@ Matrix<Estimate> gram(const PairSet& pairs, double tolerance, const Control& con
   }
   const Layout layout(pairs, tolerance, control.stage(0, 0));
   Matrix<Estimate> table = pairs.table<Estimate>();
+  if (pairs.shape == Shape::paired) {
+    (layout.in_lanes() ? fill_pairs<Lanes> : fill_pairs<double>)(pairs, layout, control, table);
+    return table;
+  }
   layout.for_each_block(1, control, [&](const ColumnBlock& block, const Control& part) {
     (layout.in_lanes() ? fill_block<Lanes> : fill_block<double>)(pairs, layout, block, part, table);
   });

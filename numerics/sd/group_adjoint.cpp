@@ -173,8 +173,8 @@ Estimate PairAdjoint<Value>::solve(GroupAdjoint<Value>& row, const GroupAdjoint<
   Estimate sum;
   for (std::size_t lane = 0; lane < weights.size(); ++lane) {
     add_weighted(sum, weights[lane],
-                 with_error(in_lane(out_.carry().front(), lane), *row.members.front().plan,
-                            *columns.members[lane].plan));
+                 with_error(in_lane(out_.carry().front(), lane),
+                            *row.members[row.member_in(lane)].plan, *columns.members[lane].plan));
   }
   return sum;
 }
@@ -183,14 +183,15 @@ template <class Value>
 void PairAdjoint<Value>::add(GroupAdjoint<Value>& row, GroupAdjoint<Value>& columns,
                              const Control& control) {
   add_whole_detour<Value>({back_, out_, columns.wrap}, Value(1), control);
-  const auto& x = row.members.front();
   for (std::size_t lane = 0; lane < columns.members.size(); ++lane) {
+    const auto& x = row.members[row.member_in(lane)];
     const auto& y = columns.members[lane];
+    auto& of_x = row.sums[row.member_in(lane)];
     Matrix<double> by_products(x.steps->size(), y.steps->size());
-    add_traces(traces_, edges_, lane, {x.chain, row.sums.front().by_squares},
+    add_traces(traces_, edges_, lane, {x.chain, of_x.by_squares},
                {y.chain, columns.sums[lane].by_squares}, by_products);
-    pull_back(*x.steps, *y.steps, by_products, row.sums.front().derivative,
-              columns.sums[lane].derivative, control.threads);
+    pull_back(*x.steps, *y.steps, by_products, of_x.derivative, columns.sums[lane].derivative,
+              control.threads);
   }
 }
 

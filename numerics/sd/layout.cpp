@@ -47,12 +47,25 @@ Layout::Layout(const PairSet& pairs, double tolerance, const Control& control) :
   ys_ = ranked(pairs.own_ys(), uses_y, tolerance, units, control);
   const std::size_t rows = xs_.by_rank.size();
   const std::size_t columns = ys().by_rank.size();
+  const bool is_paired = pairs.shape == Shape::paired;
   // Scattered weights would leave most lanes idle.
-  in_lanes_ = 3 * used > static_cast<double>(rows * columns) && columns >= 2 * Lanes::count &&
-              xs_.mean_states + ys().mean_states <= tuning::mean_states_in_lanes &&
+  const bool fills_lanes =
+      is_paired ? 2 * rows >= Lanes::count
+                : 3 * used > static_cast<double>(rows * columns) && columns >= 2 * Lanes::count;
+  in_lanes_ = fills_lanes && xs_.mean_states + ys().mean_states <= tuning::mean_states_in_lanes &&
               largest_states() <= tuning::most_states_in_lanes && lanes_available();
   // Threads take rows.
   transposed_ = !in_lanes_ && rows < columns;
+  if (is_paired) {
+    std::ranges::stable_sort(ys_.by_rank, {},
+                             [&](std::size_t k) { return xs_.plans[k].chain.size(); });
+    xs_.by_rank = ys_.by_rank;
+  }
+}
+
+ColumnBlock Layout::all_pairs(double tables) const {
+  require_table_memory(largest_states(), tables * sizeof(double));
+  return {0, xs_.by_rank.size(), in_lanes_ ? Lanes::count : 1, 0};
 }
 
 Pair Layout::pair(std::size_t row, std::size_t column) const {

@@ -36,7 +36,7 @@ struct ColumnBlock {
 
 /// How a pair set is solved: a block of columns is held, and every row passes across it. A
 /// symmetric set is solved above its diagonal, and on it unless it has weights, since K(x, x) is
-/// constant.
+/// constant. The two paths of a pair in a paired set have the same rank.
 class Layout {
  public:
   Layout(const PairSet& pairs, double tolerance, const Control& control);
@@ -57,6 +57,8 @@ class Layout {
   /// Each held path takes the memory of `tables` tables.
   void for_each_block(double tables, const Control& control,
                       const std::function<void(const ColumnBlock&, const Control&)>& solve) const;
+  /// The ranks of a paired set, in groups. A group takes the memory of `tables` tables.
+  [[nodiscard]] ColumnBlock all_pairs(double tables) const;
 
  private:
   [[nodiscard]] std::size_t rows_before(std::size_t rank) const;

@@ -51,7 +51,7 @@ Matrix<Value> PathGroup<Value>::edges_from(const PathGroup& row) const {
   } else {
     Matrix<Lanes> between(chain.size(), row.chain.size(), Lanes(0));
     for (std::size_t lane = 0; lane < members.size(); ++lane) {
-      set_lane(between, lane, member_edges(row.members.front(), members[lane]));
+      set_lane(between, lane, member_edges(row.members[row.member_in(lane)], members[lane]));
     }
     return between;
   }

@@ -11,7 +11,8 @@
 namespace freesig::sd {
 
 /// A row of a Gram matrix is one path, in every lane. Columns take a lane each, and run backwards.
-enum class Role : std::uint8_t { row, column };
+/// Partners are the rows of a paired set, which take a lane each too.
+enum class Role : std::uint8_t { row, column, partner };
 
 /// The paths that share a `Value`, which is double or Lanes, with their own triangle.
 template <class Value>
@@ -31,6 +32,10 @@ struct PathGroup {
   /// Takes the paths of the ranks [begin, end).
   void solve(const RankedPaths& paths, std::size_t begin, std::size_t end, Role role, Right right,
              const Control& control);
+  /// Of a row or of partners.
+  [[nodiscard]] std::size_t member_in(std::size_t lane) const {
+    return members.size() == 1 ? 0 : lane;
+  }
   /// The weights of the edges from a row to these columns.
   [[nodiscard]] Matrix<Value> edges_from(const PathGroup& row) const;
 };
