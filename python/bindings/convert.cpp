@@ -53,6 +53,7 @@ std::vector<Path> to_paths(const Sample& sample) {
   std::vector<Path> paths;
   if (const auto* array = std::get_if<0>(&sample)) {
     const std::size_t size = array->shape(1) * array->shape(2);
+    paths.reserve(array->shape(0));
     for (std::size_t i = 0; i < array->shape(0); ++i) {
       paths.emplace_back(copy_of(array->data() + i * size, array->shape(1), array->shape(2)));
     }
@@ -60,6 +61,14 @@ std::vector<Path> to_paths(const Sample& sample) {
     std::ranges::transform(std::get<1>(sample), std::back_inserter(paths), to_path);
   }
   return paths;
+}
+
+std::optional<Path> optional_path(const std::optional<Points>& points) {
+  return points ? std::optional(to_path(*points)) : std::nullopt;
+}
+
+std::vector<Path> optional_paths(const std::optional<Sample>& sample) {
+  return sample ? to_paths(*sample) : std::vector<Path>();
 }
 
 Array to_array(Matrix<double> matrix) {

@@ -17,6 +17,7 @@
 #include "freesig/core/cancellation.hpp"
 #include "freesig/core/parallel.hpp"
 #include "freesig/core/path.hpp"
+#include "freesig/numerics/estimate.hpp"
 #include "freesig/python/bindings/gil.hpp"
 
 namespace freesig::python {
@@ -37,8 +38,16 @@ Ratio to_ratio(const Rational& value);
 Matrix<double> to_matrix(const Doubles<2>& array);
 Path to_path(const Points& points);
 std::vector<Path> to_paths(const Sample& sample);
+std::optional<Path> optional_path(const std::optional<Points>& points);
+std::vector<Path> optional_paths(const std::optional<Sample>& sample);
 Array to_array(Matrix<double> matrix);
 std::vector<Array> to_arrays(std::vector<Matrix<double>> matrices);
+
+/// With the route.
+using ValueAndError = std::tuple<double, double, const char*>;
+inline ValueAndError with_error(const Estimate& estimate) {
+  return {estimate.value, estimate.error(), estimate.route};
+}
 
 /// While this lives, the GIL is released. The library's cancellation points take it back now and
 /// then, to let Ctrl-C through and to call `also`. It serves as an nb::call_guard too.
@@ -78,6 +87,9 @@ struct Run {
   void report(double fraction) const;
 };
 
+void bind_spec(nb::module_& module);
+void bind_gradients(nb::module_& module);
+/// It calls the two before it.
 void bind_kernels(nb::module_& module);
 void bind_theory(nb::module_& module);
 void bind_oracle(nb::module_& module);

@@ -1,41 +1,15 @@
 #include <algorithm>
 
 #include "freesig/numerics/certified.hpp"
-#include "freesig/numerics/gradient.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
+#include "freesig/numerics/paired.hpp"
+#include "freesig/numerics/prefixes.hpp"
 #include "freesig/numerics/statistics.hpp"
 #include "freesig/python/bindings/convert.hpp"
 
 namespace freesig::python {
 namespace {
-
-/// With the route.
-using ValueAndError = std::tuple<double, double, const char*>;
-
-ValueAndError with_error(const Estimate& estimate) {
-  return {estimate.value, estimate.error(), estimate.route};
-}
-
-std::optional<Path> optional_path(const std::optional<Points>& points) {
-  return points ? std::optional(to_path(*points)) : std::nullopt;
-}
-
-std::vector<Path> optional_paths(const std::optional<Sample>& sample) {
-  return sample ? to_paths(*sample) : std::vector<Path>();
-}
-
-void make_spec(KernelSpec* spec, std::string_view kind, const Ratio& scale, bool add_time,
-               bool lead_lag, const std::optional<Ratio>& rbf, std::string_view method,
-               std::optional<int> level) {
-  new (spec) KernelSpec{parse_kind(kind),
-                        to_rational(scale),
-                        add_time,
-                        lead_lag,
-                        rbf ? std::optional(to_rational(*rbf)) : std::nullopt,
-                        parse_method(method)};
-  spec->level = level;
-}
 
 ValueAndError kernel_of(const Points& x, const std::optional<Points>& y, const KernelSpec& spec,
                         double tolerance, const Run& run) {
@@ -93,10 +67,15 @@ std::vector<Ratio> series_of(const Points& x, const std::optional<Points>& y,
   return ratios;
 }
 
-std::tuple<Array, Array, std::vector<std::string>> gram_of(const Sample& x,
-                                                           const std::optional<Sample>& y,
-                                                           const KernelSpec& spec, double tolerance,
-                                                           bool normalize, const Run& run) {
+/// Values, errors and routes.
+using Entries = std::tuple<Array, Array, std::vector<std::string>>;
+
+Entries to_entries(const Matrix<Estimate>& entries) {
+  return {to_array(values(entries)), to_array(errors(entries)), routes_of(entries)};
+}
+
+Entries gram_of(const Sample& x, const std::optional<Sample>& y, const KernelSpec& spec,
+                double tolerance, bool normalize, const Run& run) {
   const auto entries = run([&, xs = to_paths(x), ys = optional_paths(y)](const Control& control) {
     if (normalize) {
       return y ? normalized_gram(xs, ys, spec, tolerance, control)
@@ -104,7 +83,29 @@ std::tuple<Array, Array, std::vector<std::string>> gram_of(const Sample& x,
     }
     return y ? gram(xs, ys, spec, tolerance, control) : gram(xs, spec, tolerance, control);
   });
-  return {to_array(values(entries)), to_array(errors(entries)), routes_of(entries)};
+  return to_entries(entries);
+}
+
+Entries paired_of(const Sample& x, const Sample& y, const KernelSpec& spec, double tolerance,
+                  bool normalize, const Run& run) {
+  return to_entries(run([&, xs = to_paths(x), ys = to_paths(y)](const Control& control) {
+    return paired(xs, ys, spec, tolerance, normalize, control);
+  }));
+}
+
+Decimals certified_paired_of(const Sample& x, const Sample& y, const KernelSpec& spec, int digits,
+                             bool normalize, const Run& run) {
+  return certify(digits, run, [&, xs = to_paths(x), ys = to_paths(y)](const Control& control) {
+    return certified_paired(xs, ys, spec, digits, normalize, control);
+  });
+}
+
+Entries prefixes_of(const Points& x, const Points& y, const KernelSpec& spec, double tolerance,
+                    const Run& run) {
+  PrefixKernels found = run([&, u = to_path(x), v = to_path(y)](const Control& control) {
+    return prefix_kernels(u, v, spec, tolerance, control);
+  });
+  return {to_array(std::move(found.values)), to_array(std::move(found.errors)), {found.route}};
 }
 
 std::string_view method_of(const Sample& x, const std::optional<Sample>& y, const KernelSpec& spec,
@@ -138,58 +139,18 @@ std::vector<ValueAndError> scores_of(const Sample& x, const Sample& y, const Ker
 
 std::pair<ValueAndError, double> test_of(const Sample& x, const Sample& y, const KernelSpec& spec,
                                          const StatisticOptions& options, std::size_t count,
-                                         std::uint64_t seed, const Run& run) {
+                                         std::uint64_t seed, std::size_t block, const Run& run) {
   const auto result = run([&, xs = to_paths(x), ys = to_paths(y)](const Control& control) {
-    return two_sample_test(xs, ys, spec, options, {count, seed}, control);
+    return two_sample_test(xs, ys, spec, options, {count, seed, block}, control);
   });
   return {with_error(result.mmd2), result.p_value};
-}
-
-std::tuple<ValueAndError, Array, Array, double> gradient_of(const Points& x, const Points& y,
-                                                            const KernelSpec& spec,
-                                                            double tolerance, const Run& run) {
-  Gradient found = run([&, u = to_path(x), v = to_path(y)](const Control& control) {
-    return gradient(u, v, spec, tolerance, control);
-  });
-  return {with_error(found.kernel), to_array(std::move(found.x)), to_array(std::move(found.y)),
-          found.error};
-}
-
-using Derivatives = std::tuple<ValueAndError, std::vector<Array>, std::vector<Array>, double>;
-
-Derivatives to_python(GramGradient found) {
-  return {with_error(found.sum), to_arrays(std::move(found.xs)), to_arrays(std::move(found.ys)),
-          found.error};
-}
-
-Derivatives gram_gradient_of(const Sample& x, const std::optional<Sample>& y,
-                             const Doubles<2>& weights, const KernelSpec& spec, double tolerance,
-                             bool normalize, const Run& run) {
-  return to_python(run([&, xs = to_paths(x), ys = optional_paths(y),
-                        w = to_matrix(weights)](const Control& control) {
-    if (normalize) {
-      return y ? normalized_gram_gradient(xs, ys, w, spec, tolerance, control)
-               : normalized_gram_gradient(xs, w, spec, tolerance, control);
-    }
-    return y ? gram_gradient(xs, ys, w, spec, tolerance, control)
-             : gram_gradient(xs, w, spec, tolerance, control);
-  }));
-}
-
-Derivatives mmd_gradient_of(const Sample& x, const Sample& y, const KernelSpec& spec,
-                            const StatisticOptions& options, bool by_x, bool by_y, const Run& run) {
-  return to_python(run([&, xs = to_paths(x), ys = to_paths(y)](const Control& control) {
-    return mmd2_gradient(xs, ys, spec, options, {by_x, by_y}, control);
-  }));
 }
 
 }  // namespace
 
 void bind_kernels(nb::module_& module) {
   using namespace nb::literals;
-  nb::class_<KernelSpec>(module, "Spec")
-      .def("__init__", make_spec, "kind"_a, "scale"_a, "add_time"_a, "lead_lag"_a, "rbf"_a.none(),
-           "method"_a, "level"_a.none());
+  bind_spec(module);
   nb::class_<StatisticOptions>(module, "Statistic").def("__init__", make_statistic);
   module.def("kernel", kernel_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "run"_a);
   module.def("certified_kernel", certified_of, "x"_a, "y"_a.none(), "spec"_a, "digits"_a, "run"_a);
@@ -202,10 +163,10 @@ void bind_kernels(nb::module_& module) {
   module.def("mmd", mmd_of);
   module.def("kernel_scores", scores_of);
   module.def("two_sample_test", test_of);
-  module.def("gradient", gradient_of);
-  module.def("gram_gradient", gram_gradient_of, "x"_a, "y"_a.none(), "weights"_a, "spec"_a, "tol"_a,
-             "normalize"_a, "run"_a);
-  module.def("mmd_gradient", mmd_gradient_of);
+  module.def("paired", paired_of);
+  module.def("certified_paired", certified_paired_of);
+  module.def("prefix_kernels", prefixes_of);
+  bind_gradients(module);
 }
 
 }  // namespace freesig::python

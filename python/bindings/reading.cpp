@@ -13,8 +13,9 @@ using Texts = std::vector<std::string>;
 std::tuple<std::vector<Array>, Texts, Texts> read_sample(
     const std::string& source, const Texts& columns, std::optional<bool> transpose,
     std::string_view missing, std::string_view layout, const Texts& series,
-    const std::optional<std::string>& label, std::optional<bool> header, std::size_t skip_lines,
-    std::optional<bool> decimal_comma, bool keep_order, bool oldest_first) {
+    const std::optional<std::string>& label, const std::optional<std::string>& times,
+    std::optional<bool> header, std::size_t skip_lines, std::optional<bool> decimal_comma,
+    bool keep_order, bool oldest_first) {
   Texts warnings;
   const io::Collection collection = Run()([&](const Control& /*control*/) {
     return io::read_collection(
@@ -29,7 +30,8 @@ std::tuple<std::vector<Array>, Texts, Texts> read_sample(
                  .layout = io::parse_layout(layout),
                  .series = series,
                  .label = label,
-                 .warn = [&](const std::string& message) { warnings.push_back(message); }});
+                 .warn = [&](const std::string& message) { warnings.push_back(message); },
+                 .times = times});
   });
   std::vector<Array> arrays;
   arrays.reserve(collection.paths.size());
@@ -52,8 +54,9 @@ std::vector<std::size_t> points_of_array(const Doubles<2>& holes, bool skip) {
 void bind_reading(nb::module_& module) {
   module.def("read", read_sample, nb::arg("source"), nb::arg("columns"),
              nb::arg("transpose").none(), nb::arg("missing"), nb::arg("layout"), nb::arg("series"),
-             nb::arg("label").none(), nb::arg("header").none(), nb::arg("skip_lines"),
-             nb::arg("decimal_comma").none(), nb::arg("keep_order"), nb::arg("oldest_first"));
+             nb::arg("label").none(), nb::arg("times").none(), nb::arg("header").none(),
+             nb::arg("skip_lines"), nb::arg("decimal_comma").none(), nb::arg("keep_order"),
+             nb::arg("oldest_first"));
   module.def("looks_transposed", io::looks_transposed);
   module.def("points_to_read", points_of_array);
   module.def("skips_missing",

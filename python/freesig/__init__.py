@@ -3,9 +3,12 @@
 from . import combinatorics, testing
 from ._data import fractional_brownian, read
 from ._features import features, signature, signature_gradient
-from ._gram import gram
-from ._kernels import gradient, gram_gradient, kernel, series
+from ._gradients import gradient, gram_gradient, paired_gradient
+from ._gram import gram, paired
+from ._kernels import kernel, prefix_kernels, series
+from ._lifts import Matern, RationalQuadratic
 from ._native import core as _native_core
+from ._request import fitted
 from ._results import Certified, Estimate, Gradient, GramGradient, TwoSampleResult
 from ._settings import Notice
 from ._statistics import kernel_scores, mmd, two_sample_test
@@ -23,10 +26,13 @@ __all__ = [
     "GramGradient",
     "InputError",
     "LimitError",
+    "Matern",
     "Notice",
+    "RationalQuadratic",
     "TwoSampleResult",
     "combinatorics",
     "features",
+    "fitted",
     "fractional_brownian",
     "gradient",
     "gram",
@@ -36,6 +42,9 @@ __all__ = [
     "mmd",
     "moment",
     "moment_coefficients",
+    "paired",
+    "paired_gradient",
+    "prefix_kernels",
     "read",
     "series",
     "signature",

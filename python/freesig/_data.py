@@ -17,7 +17,7 @@ Columns: TypeAlias = str | int | Iterable[str | int]
 # The readers word their advice for the command line. Each option there has a keyword here.
 _OPTION = re.compile(
     r"(?<=\s)--(?:(?P<listed>columns|series)(?: (?P<positions>\d+(?:[-,]\d+)*))?"
-    r"|(?P<counted>skip-lines|label)(?: (?P<number>\d+))?"
+    r"|(?P<counted>skip-lines|label|times)(?: (?P<number>\d+))?"
     r"|(?P<worded>layout|missing) (?P<word>\w+)"
     r"|(?P<no>no-)?(?P<flag>header|decimal-comma|keep-order|oldest-first|transpose))\b"
 )
@@ -51,6 +51,7 @@ def read(
     layout: Literal["auto", "path", "ucr"] = "auto",
     series: Columns = (),
     label: str | int | None = None,
+    times: str | int | None = None,
     header: bool | None = None,
     skip_lines: int = 0,
     decimal_comma: bool | None = None,
@@ -60,7 +61,8 @@ def read(
     """The (points, channels) paths of a file or a folder, rounded to doubles, and any labels.
 
     It reads delimited text, long tables, UCR files, .ts, ARFF and .npy. The keywords are the
-    command's options for reading, with `channels_first` for --transpose.
+    command's options for reading, with `channels_first` for --transpose. The column `times`
+    becomes the last channel, for a kernel's `times="last"`.
     """
     try:
         paths, labels, messages = core.read(
@@ -71,6 +73,7 @@ def read(
             layout=str(layout),
             series=_as_names(series),
             label=None if label is None else str(label),
+            times=None if times is None else str(times),
             header=as_optional_flag(header, "header"),
             skip_lines=as_count(skip_lines, "skip_lines"),
             decimal_comma=as_optional_flag(decimal_comma, "decimal_comma"),

@@ -1,4 +1,4 @@
-"""Gram matrices, in one call or in tiles."""
+"""Gram matrices, in one call or in tiles, and paired kernels."""
 
 import os
 from decimal import Decimal
@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 
-from ._inputs import Floats, SampleLike, as_count, as_samples
-from ._layout import Layout
+from ._inputs import Floats, SampleLike, as_count
 from ._native import core
-from ._settings import Options, as_callback, as_digits, as_flag, parse
+from ._request import Request
+from ._settings import Options, as_callback, as_digits, as_flag
 from ._tiles import TiledGram
 
 if TYPE_CHECKING:
@@ -79,25 +79,60 @@ def gram(
     client         a Dask client, whose workers compute tiles of `tile` by `tile` paths
     checkpoint     a folder that keeps each finished tile, so that a rerun resumes
 
-    The other options are `kernel`'s.
+    The other options are `kernel`'s. What is "auto" or "median" is fitted to Y if there is one, so
+    that `gram(test, training)` suits `gram(training)`.
     """
-    settings, run = parse(options)
-    xs, ys = as_samples(X, Y, Layout(options))
+    call = Request(X, Y, options, fits_columns=True)
+    xs, ys = call.xs, call.ys
     normalize = as_flag(normalize, "normalize")
     routes: list[str] = []
     if client is not None or checkpoint is not None:
         if return_routes or digits is not None:
             raise core.InputError("tiles hold doubles only, with no routes or certified digits")
-        job = TiledGram(xs, ys, settings, normalize, as_count(tile, "tile", 1))
+        if checkpoint is not None and callable(call.settings.lift):
+            raise core.InputError(
+                "a checkpoint cannot tell one static_kernel function from another"
+            )
+        job = TiledGram(xs, ys, call.settings, normalize, as_count(tile, "tile", 1))
         values, errors = job.run(
             client, checkpoint, options.get("threads"), as_callback(options.get("progress"))
         )
     elif digits is None:
-        values, errors, routes = core.gram(xs, ys, settings.spec(), settings.tol, normalize, run)
+        values, errors, routes = core.gram(xs, ys, call.spec, call.tol, normalize, call.run)
     else:
         count = as_digits(digits, options)
-        texts, routes = core.certified_gram(xs, ys, settings.spec(), count, normalize, run)
-        decimals = np.frompyfunc(Decimal, 1, 1)(np.array(texts, dtype=object))
-        values, errors = decimals.T.reshape(2, len(xs), -1)
-    extras = [errors] * bool(return_error) + [routes] * bool(return_routes)
-    return (values, *extras) if extras else values
+        texts, routes = core.certified_gram(xs, ys, call.spec, count, normalize, call.run)
+        values, errors = _as_decimals(texts).reshape(2, len(xs), -1)
+    return _with_extras(values, (errors, return_error), (routes, return_routes))
+
+
+def paired(
+    X: SampleLike,
+    Y: SampleLike,
+    *,
+    normalize: bool = False,
+    return_error: bool = False,
+    return_routes: bool = False,
+    digits: int | None = None,
+    **options: Unpack[Options],
+) -> Any:
+    """The kernel of each path of X with the same of Y, as a vector. The options are `gram`'s."""
+    call = Request(X, Y, options)
+    normalize = as_flag(normalize, "normalize")
+    if digits is None:
+        values, errors, routes = core.paired(*call.both(), call.spec, call.tol, normalize, call.run)
+    else:
+        count = as_digits(digits, options)
+        texts, routes = core.certified_paired(*call.both(), call.spec, count, normalize, call.run)
+        values, errors = _as_decimals(texts)
+    return _with_extras(values.ravel(), (errors.ravel(), return_error), (routes, return_routes))
+
+
+def _as_decimals(texts: list[tuple[str, str]]) -> Any:
+    """A row of values and a row of errors."""
+    return np.frompyfunc(Decimal, 1, 1)(np.array(texts, dtype=object)).T
+
+
+def _with_extras(values: Any, *extras: tuple[Any, bool]) -> Any:
+    wanted = [extra for extra, is_wanted in extras if is_wanted]
+    return (values, *wanted) if wanted else values

@@ -107,10 +107,23 @@ class Layout:
         """Counts paths that are read with all their points."""
         self._count += paths
 
-    def restore(self, derivatives: Sequence[NDArray[np.float64]]) -> list[NDArray[np.float64]]:
-        """Gives the derivative by each path read the shape of that path, with 0 where left out."""
+    def restore(
+        self, derivatives: Sequence[NDArray[np.float64]], first: int = 0
+    ) -> list[NDArray[np.float64]]:
+        """Gives the derivative by each path read the shape of that path, with 0 where left out.
+
+        They are those of the paths from number `first` on.
+        """
         whole = list(derivatives)
         for index, (points, kept) in self._shortened.items():
-            whole[index] = np.zeros((points, derivatives[index].shape[1]))
-            whole[index][kept] = derivatives[index]
+            if 0 <= (k := index - first) < len(whole):
+                whole[k] = np.zeros((points, derivatives[k].shape[1]))
+                whole[k][kept] = derivatives[k]
         return [np.ascontiguousarray(self.points_first(part)) for part in whole]
+
+    def fill_grid(self, grid: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Gives a grid over the points of two paths a line for each that was left out too."""
+        for axis, (points, kept) in self._shortened.items():
+            latest = np.searchsorted(kept, np.arange(points), side="right") - 1
+            grid = grid.take(np.maximum(latest, 0), axis)
+        return grid

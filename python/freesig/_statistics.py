@@ -2,29 +2,18 @@
 
 from typing import Unpack, overload
 
-from ._inputs import Floats, Sample, SampleLike, as_count, as_samples, as_seed
-from ._layout import Layout
+from ._inputs import Sample, SampleLike, as_count, as_seed
 from ._native import core
+from ._request import Request
 from ._results import Certified, Estimate, TwoSampleResult, as_certified
-from ._settings import Options, as_digits, as_flag, parse
+from ._settings import Options, as_digits
 
 
 def _prepare(
-    X: SampleLike,
-    Y: SampleLike,
-    biased: bool,
-    normalize: bool,
-    options: Options,
-    layout: Layout | None = None,
+    X: SampleLike, Y: SampleLike, biased: bool, normalize: bool, options: Options
 ) -> tuple[tuple[Sample, Sample, core.Spec, core.Statistic], core.Run]:
-    settings, run = parse(options)
-    statistic = core.Statistic(
-        as_flag(biased, "biased"), as_flag(normalize, "normalize"), settings.tol
-    )
-    xs, ys = as_samples(X, Y, layout or Layout(options))
-    if ys is None:
-        raise core.InputError("Y is None, but a comparison needs two samples")
-    return (xs, ys, settings.spec(), statistic), run
+    call = Request(X, Y, options)
+    return (*call.both(), call.spec, call.statistic(biased, normalize)), call.run
 
 
 @overload
@@ -66,21 +55,6 @@ def mmd(
     return as_certified(core.certified_mmd(*arguments, as_digits(digits, options), run))
 
 
-def mmd_gradient(
-    X: SampleLike,
-    Y: SampleLike,
-    biased: bool,
-    normalize: bool,
-    varied: tuple[bool, bool],
-    options: Options,
-) -> tuple[float, list[Floats]]:
-    """`mmd`, and its derivative by each path of X and then Y; 0 for a sample that is not varied."""
-    layout = Layout(options)
-    arguments, run = _prepare(X, Y, biased, normalize, options, layout)
-    (value, *_), by_xs, by_ys, _ = core.mmd_gradient(*arguments, *varied, run)
-    return value, layout.restore(by_xs + by_ys)
-
-
 def kernel_scores(
     X: SampleLike,
     Y: SampleLike,
@@ -100,12 +74,19 @@ def two_sample_test(
     *,
     permutations: int = 999,
     seed: int = 0,
+    block: int = 1,
     biased: bool = False,
     normalize: bool = False,
     **options: Unpack[Options],
 ) -> TwoSampleResult:
-    """Tests whether X and Y have the same law, by relabelling the pooled paths at random."""
+    """Tests whether X and Y have the same law, by relabelling the pooled paths at random.
+
+    Where neighbours depend on each other, as overlapping windows do, `block` of them are relabelled
+    together. It should be several times the number that overlap.
+    """
     arguments, run = _prepare(X, Y, biased, normalize, options)
     count = as_count(permutations, "permutations", 1)
-    statistic, p_value = core.two_sample_test(*arguments, count, as_seed(seed), run)
+    statistic, p_value = core.two_sample_test(
+        *arguments, count, as_seed(seed), as_count(block, "block", 1), run
+    )
     return TwoSampleResult(Estimate(*statistic), p_value)

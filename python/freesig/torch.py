@@ -1,93 +1,113 @@
 """The kernels as differentiable Torch functions.
 
-The work is done in doubles on the CPU. Results take the dtype and the device of the inputs. The
-options are those of `freesig.kernel`. Taking a second derivative is an error.
+The work is done in doubles on the CPU. Results take the dtype and the device of the paths. The
+options are those of `freesig.kernel`, and `scale`, `time_weight` and any width may be tensors.
+Taking a second derivative is an error.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from typing import Any, TypeAlias, Unpack
+import hashlib
+import weakref
+from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from . import _gram, _kernels, _statistics
-from ._inputs import Floats
+from ._differentiable import ONE_PASS, Call, Shape, placed
+from ._functions import Functions
 from ._native import core
-from ._settings import Options
 
-__all__ = ["gram", "kernel", "mmd"]
+__all__ = ["gram", "kernel", "kernel_scores", "mmd", "paired", "signature"]
 
-#: A (paths, points, channels) tensor, or tensors of any lengths.
-Batch: TypeAlias = Tensor | Sequence[Tensor]
-#: A result, and the derivatives by the paths of its sum with some weights.
-Solved: TypeAlias = tuple[Floats | float, Callable[[Floats], Sequence[Floats | None]]]
+# An operator takes no Python objects, so it gets the key of its call.
+_calls: weakref.WeakValueDictionary[str, Call] = weakref.WeakValueDictionary()
+_compiled_calls: list[Call] = []
 
 
-@dataclass
-class _Inputs:
-    """The paths of one call. The first `count` are X, and any others are Y."""
+class _Key(str):
+    """Keeps its call for as long as a backward pass can need it."""
 
-    paths: list[Tensor]
-    count: int
-    dtype: torch.dtype
-    device: torch.device
-
-    @classmethod
-    def of(cls, xs: Sequence[Any], ys: Sequence[Any]) -> "_Inputs":
-        paths = [_as_tensor(path) for path in (*xs, *ys)]
-        # Plain lists have no dtype or device of their own.
-        typed = [
-            path
-            for path, given in zip(paths, (*xs, *ys), strict=True)
-            if hasattr(given, "dtype") or path.requires_grad
-        ] or paths
-        dtype = reduce(torch.promote_types, (path.dtype for path in typed))
-        dtype = dtype if dtype.is_floating_point else torch.float64
-        return cls(paths, len(xs), dtype, typed[0].device)
-
-    def arrays(self) -> tuple[list[Floats], list[Floats]]:
-        arrays = [_doubles(path) for path in self.paths]
-        return arrays[: self.count], arrays[self.count :]
-
-    def need_gradients(self) -> tuple[bool, bool]:
-        """Of X, and of Y."""
-        needs = [torch.is_grad_enabled() and path.requires_grad for path in self.paths]
-        return any(needs[: self.count]), any(needs[self.count :])
-
-    def result(self, solved: Solved) -> Tensor:
-        result: Tensor = _Solved.apply(solved, *self.paths).to(self.device, self.dtype)
-        if not result.isfinite().all():
-            raise core.LimitError(f"the result overflows {self.dtype}; scale the data down")
-        return result
+    call: Call
 
 
-def _as_tensor(path: Any) -> Tensor:
-    if hasattr(path, "dtype"):
-        return torch.as_tensor(path)
-    if isinstance(path, list | tuple) and any(isinstance(v, list | tuple | Tensor) for v in path):
-        parts = [_as_tensor(part) for part in path]
-        if len({part.shape for part in parts}) > 1:
-            raise core.InputError("the rows of a path differ in length")
-        return torch.stack(parts)
-    return torch.as_tensor(path, dtype=torch.float64)
+def _eager_key(call: Call) -> str:
+    key = _Key(id(call))
+    key.call = _calls[str(id(call))] = call
+    return key
 
 
-def _doubles(tensor: Tensor) -> Floats:
-    if tensor.is_complex():
-        raise core.InputError("a path must hold real numbers, not complex ones")
-    array: Floats = tensor.detach().cpu().double().numpy()
-    return array
+@torch.compiler.assume_constant_result
+def _compiled_key(*fields: Any) -> str:
+    call = Call(*fields)
+    _compiled_calls.append(call)
+    # Graphs are cached on disk, so the key must not stand for another call in another process.
+    key = f"{hashlib.sha256(repr(call).encode()).hexdigest()}-{len(_compiled_calls)}"
+    _calls[key] = call
+    return key
+
+
+def _arrays(tensors: Sequence[Tensor]) -> list[Any]:
+    return [tensor.numpy(force=True) for tensor in tensors]
+
+
+def _forward(key: str, tensors: list[Tensor], wanted: list[bool]) -> list[Tensor]:
+    return [torch.from_numpy(part) for part in _calls[key].forward(_arrays(tensors), wanted)]
+
+
+def _pull_back(key: str, tensors: list[Tensor], wanted: list[bool]) -> list[Tensor]:
+    """The last tensor holds the weights."""
+    *arrays, weights = _arrays(tensors)
+    return [torch.from_numpy(part) for part in _calls[key].pull_back(arrays, weights, wanted)]
+
+
+def _blank_slopes(key: str, tensors: list[Tensor], wanted: list[bool]) -> list[Tensor]:
+    return [tensors[k].new_empty(tensors[k].shape) for k, yes in enumerate(wanted) if yes]
+
+
+def _blank_result(key: str, tensors: list[Tensor], wanted: list[bool]) -> list[Tensor]:
+    shape = _calls[key].shape([tuple(tensor.shape) for tensor in tensors])
+    return [tensors[0].new_empty(shape), *_blank_slopes(key, tensors, wanted)]
+
+
+_library = torch.library.Library("freesig", "FRAGMENT")
+
+
+def _define(name: str, solve: Any, blank: Any) -> Any:
+    _library.define(f"{name}(str key, Tensor[] tensors, bool[] wanted) -> Tensor[]")
+    _library.impl(name, solve, "CPU")
+    operator = getattr(torch.ops.freesig, name).default
+
+    def mapped(info: Any, axes: Any, key: str, tensors: list[Tensor], wanted: list[bool]) -> Any:
+        leading = [
+            tensor.expand(info.batch_size, *tensor.shape)
+            if axis is None
+            else tensor.movedim(axis, 0)
+            for tensor, axis in zip(tensors, axes[1], strict=True)
+        ]
+        found = operator(key, leading, wanted)
+        return found, [0] * len(found)
+
+    torch.library.register_fake(operator, blank, lib=_library)
+    torch.library.register_vmap(operator, mapped, lib=_library)
+    return operator
+
+
+_forward_operator = _define("forward", _forward, _blank_result)
+_pull_back_operator = _define("pull_back", _pull_back, _blank_slopes)
 
 
 class _FirstDerivative(torch.autograd.Function):
     """Ties a derivative to what it depends on, so that differentiating it cannot give 0."""
 
+    generate_vmap_rule = True
+
     @staticmethod
-    def forward(ctx: Any, derivative: Tensor, *sources: Tensor) -> Tensor:
+    def forward(derivative: Tensor, *sources: Tensor) -> Tensor:
         return derivative.clone()
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
+        pass
 
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> None:
@@ -95,82 +115,74 @@ class _FirstDerivative(torch.autograd.Function):
 
 
 class _Solved(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, solved: Solved, *paths: Tensor) -> Tensor:
-        value, ctx.pull_back = solved
-        ctx.save_for_backward(*paths)
-        return torch.as_tensor(value, dtype=torch.float64)
+    """Gives the result, and the slopes by those tensors that are marked "1" in `ready`."""
+
+    generate_vmap_rule = True
 
     @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        paths = ctx.saved_tensors
-        # A GradScaler finds its scale from gradients that are not finite, so those pass through.
-        if upstream.isfinite().all():
-            found = ctx.pull_back(_doubles(upstream))
+    def forward(key: str, ready: str, *tensors: Tensor) -> tuple[Tensor, ...]:
+        return tuple(_forward_operator(key, list(tensors), [mark == "1" for mark in ready]))
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
+        ctx.key, ctx.ready = inputs[:2]
+        ctx.mark_non_differentiable(*output[1:])
+        ctx.save_for_backward(*inputs[2:], *output[1:])
+
+    @staticmethod
+    def backward(ctx: Any, upstream: Tensor, *unused: Tensor) -> tuple[Tensor | None, ...]:
+        ready = [mark == "1" for mark in ctx.ready]
+        tensors, slopes = ctx.saved_tensors[: len(ready)], ctx.saved_tensors[len(ready) :]
+        wanted = list(ctx.needs_input_grad[-len(ready) :])
+        # Under vmap a tensor can hide that it needs a gradient.
+        if wanted == ready:
+            found = Call.scaled(slopes, upstream)
         else:
-            found = [np.full(path.shape, np.nan) for path in paths]
-        derivatives = [
-            torch.as_tensor(part).to(path.device, path.dtype) if is_needed else None
-            for part, path, is_needed in zip(found, paths, ctx.needs_input_grad[1:], strict=True)
-        ]
+            plain = [tensor.detach() for tensor in (*tensors, upstream)]
+            found = _pull_back_operator(ctx.key, plain, wanted)
         if torch.is_grad_enabled():
-            derivatives = [
-                part if part is None else _FirstDerivative.apply(part, upstream, *paths)
-                for part in derivatives
-            ]
-        return None, *derivatives
+            found = [_FirstDerivative.apply(part, upstream, *tensors) for part in found]
+        return None, None, *placed(found, wanted)
 
 
-def _scalar(value: float, derivatives: Sequence[Floats | None] = ()) -> Solved:
-    """One pass has given both the value and the derivatives."""
-    return value, lambda weight: [None if part is None else weight * part for part in derivatives]
+class _TorchFunctions(Functions[Tensor]):
+    def _is_array(self, value: object) -> bool:
+        return isinstance(value, Tensor)
+
+    def _as_array(self, values: Any) -> Tensor:
+        if hasattr(values, "dtype"):
+            tensor = torch.as_tensor(values)
+            if tensor.is_complex():
+                raise core.InputError("a path must hold real numbers, not complex ones")
+            return tensor
+        nested = list | tuple | Tensor
+        if isinstance(values, list | tuple) and any(isinstance(v, nested) for v in values):
+            parts = [self._as_array(part) for part in values]
+            if len({part.shape for part in parts}) > 1:
+                raise core.InputError("the rows of a path differ in length")
+            return torch.stack(parts)
+        return torch.as_tensor(values, dtype=torch.float64)
+
+    def _broadcast(self, array: Tensor, shape: Shape) -> Tensor:
+        return array.expand(shape)
+
+    def _apply(self, fields: tuple[Any, ...], arrays: list[Tensor], typed: list[Tensor]) -> Tensor:
+        dtype = typed[0].dtype
+        for tensor in typed:
+            dtype = torch.promote_types(dtype, tensor.dtype)
+        dtype = dtype if dtype.is_floating_point else torch.float64
+        fields = (*fields, (str(dtype), torch.finfo(dtype).max))
+        key = _compiled_key(*fields) if torch.compiler.is_compiling() else _eager_key(Call(*fields))
+        is_ready = fields[0] in ONE_PASS and torch.is_grad_enabled()
+        ready = "".join("1" if is_ready and array.requires_grad else "0" for array in arrays)
+        result = _Solved.apply(key, ready, *[array.cpu().double() for array in arrays])[0]
+        return result.to(dtype).to(typed[0].device)
 
 
-def _paths(batch: Batch, name: str) -> list[Any]:
-    if hasattr(batch, "shape") and len(batch.shape) != 3:
-        raise core.InputError(
-            f"{name} must have the shape (paths, points, channels), not {tuple(batch.shape)}"
-        )
-    if len(batch) == 0:
-        raise core.InputError(f"{name} holds no paths")
-    return list(batch)
-
-
-def kernel(x: Tensor, y: Tensor, **options: Unpack[Options]) -> Tensor:
-    """The kernel of two (points, channels) tensors."""
-    inputs = _Inputs.of([x], [y])
-    (first,), (second,) = inputs.arrays()
-    if not any(inputs.need_gradients()):
-        return inputs.result(_scalar(_kernels.kernel(first, second, **options).value))
-    found = _kernels.gradient(first, second, **options)
-    return inputs.result(_scalar(found.kernel.value, [found.x, found.y]))
-
-
-def gram(
-    X: Batch, Y: Batch | None = None, *, normalize: bool = False, **options: Unpack[Options]
-) -> Tensor:
-    """The kernel of each path of X with each path of Y, or of X with itself."""
-    inputs = _Inputs.of(_paths(X, "X"), [] if Y is None else _paths(Y, "Y"))
-    xs, ys = inputs.arrays()
-
-    def pull_back(weights: Floats) -> list[Floats]:
-        found = _kernels.gram_gradient(
-            xs, ys or None, weights=weights, normalize=normalize, **options
-        )
-        return found.X + found.Y
-
-    return inputs.result((_gram.gram(xs, ys or None, normalize=normalize, **options), pull_back))
-
-
-def mmd(
-    X: Batch, Y: Batch, *, biased: bool = False, normalize: bool = False, **options: Unpack[Options]
-) -> Tensor:
-    """The squared maximum mean discrepancy, for use as a loss."""
-    inputs = _Inputs.of(_paths(X, "X"), _paths(Y, "Y"))
-    xs, ys = inputs.arrays()
-    if not any(needs := inputs.need_gradients()):
-        found = _statistics.mmd(xs, ys, biased=biased, normalize=normalize, **options)
-        return inputs.result(_scalar(found.value))
-    return inputs.result(
-        _scalar(*_statistics.mmd_gradient(xs, ys, biased, normalize, needs, options))
-    )
+_functions = _TorchFunctions()
+kernel = _functions.kernel
+paired = _functions.paired
+gram = _functions.gram
+mmd = _functions.mmd
+kernel_scores = _functions.kernel_scores
+signature = _functions.signature
