@@ -5,10 +5,10 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import Floats, PathLike, Sample, SampleLike, as_count, as_pair, as_samples, as_weights
-from ._layout import Layout
+from ._inputs import Floats, PathLike, SampleLike, as_count, as_weights
 from ._native import core
-from ._settings import Options, SeriesOptions, parse
+from ._request import Request
+from ._settings import Options, SeriesOptions
 
 
 def _is_one_path(X: Any) -> bool:
@@ -20,10 +20,10 @@ def _is_one_path(X: Any) -> bool:
         return False
 
 
-def _as_paths(X: Any, layout: Layout) -> tuple[Sample, bool]:
-    if _is_one_path(X):
-        return [as_pair(X, None, layout=layout)[0]], True
-    return as_samples(X, None, layout)[0], False
+def _request(X: Any, level: int, options: SeriesOptions) -> tuple[Request, bool]:
+    is_single = _is_one_path(X)
+    cut: Options = {"kind": "sig", **options, "level": as_count(level, "level")}
+    return Request(X, None, cut, is_pair=is_single), is_single
 
 
 def signature(X: PathLike | SampleLike, level: int, **options: Unpack[SeriesOptions]) -> Floats:
@@ -32,9 +32,8 @@ def signature(X: PathLike | SampleLike, level: int, **options: Unpack[SeriesOpti
     A row starts with 1. The levels follow in turn, each with its words in lexicographic order.
     The transforms and the options for reading are `kernel`'s.
     """
-    settings, run = parse({"kind": "sig", **options, "level": as_count(level, "level")})
-    paths, is_single = _as_paths(X, Layout(options))
-    rows = core.signatures(paths, settings.spec(), run)
+    call, is_single = _request(X, level, options)
+    rows = core.signatures(call.xs, call.spec, call.run)
     return rows[0] if is_single else rows
 
 
@@ -42,11 +41,11 @@ def signature_gradient(
     X: PathLike | SampleLike, level: int, *, weights: ArrayLike, **options: Unpack[SeriesOptions]
 ) -> Floats | list[Floats]:
     """The derivative of the sum of `weights * signature(X, level)` by each path, or by the one."""
-    settings, run = parse({"kind": "sig", **options, "level": as_count(level, "level")})
-    layout = Layout(options)
-    paths, is_single = _as_paths(X, layout)
+    call, is_single = _request(X, level, options)
     rows = as_weights(np.atleast_2d(weights) if is_single else weights)
-    derivatives = layout.restore(core.signatures_gradient(paths, rows, settings.spec(), run))
+    derivatives: list[Floats] = call.restore(
+        core.signatures_gradient(call.xs, rows, call.spec, call.run)
+    )
     return derivatives[0] if is_single else derivatives
 
 
@@ -57,7 +56,6 @@ def features(X: SampleLike, *, width: int | None = None, **options: Unpack[Optio
     fixes their number, so that a model fitted to one sample applies to another. The other options
     are `kernel`'s.
     """
-    settings, run = parse(options)
-    paths = as_samples(X, None, Layout(options))[0]
+    call = Request(X, None, options)
     columns = 0 if width is None else as_count(width, "width", 1)
-    return core.features(paths, settings.spec(), settings.tol, columns, run)
+    return core.features(call.xs, call.spec, call.tol, columns, call.run)
