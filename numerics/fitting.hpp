@@ -7,7 +7,8 @@ namespace freesig {
 
 /// Which fields of a spec are to come from the data.
 struct Fit {
-  /// `scale`, so that the median path has a spread of 1 before time is added.
+  /// `scale`, so that the median path has a spread of 1 before time is added, or of 2.5 if it is
+  /// to be lifted.
   bool scale = false;
   /// `rbf_sigma`: the median distance between transformed points that differ, among at most 1000.
   bool width = false;

@@ -17,6 +17,10 @@
 namespace freesig {
 namespace {
 
+// A lift bounds the paths whatever their size, which then only weighs the data against the time.
+// docs/choosing.md shows the effect of this choice.
+constexpr double lifted_spread = 2.5;
+
 /// Of the sizes that are not 0. If all are, any scale will do, and it is 1.
 double median_size(std::vector<double> sizes) {
   std::erase(sizes, 0.0);
@@ -43,7 +47,7 @@ std::uint64_t scrambled(std::uint64_t bits) {
   return bits ^ bits >> 31U;
 }
 
-Rational fitted_scale(const std::vector<const Path*>& paths, KernelSpec spec) {
+Rational fitted_scale(const std::vector<const Path*>& paths, KernelSpec spec, double wanted) {
   spec.scale = 1;
   // Time has a weight of its own, and does not count.
   spec.add_time = false;
@@ -52,7 +56,7 @@ Rational fitted_scale(const std::vector<const Path*>& paths, KernelSpec spec) {
   std::ranges::transform(paths, spreads.begin(), [&](const Path* path) {
     return extent(Steps(*path, spec, Merging::none)).spread;
   });
-  return three_digits(1 / median_size(std::move(spreads)));
+  return three_digits(wanted / median_size(std::move(spreads)));
 }
 
 /// A point is drawn by a hash of its path and its place there, which no order of the paths changes.
@@ -115,7 +119,7 @@ KernelSpec fitted(KernelSpec spec, Fit fit, Paths xs, Paths ys) {
   unlifted.rbf_sigma.reset();
   unlifted.lift = nullptr;
   if (fit.scale) {
-    spec.scale = unlifted.scale = fitted_scale(paths, unlifted);
+    spec.scale = unlifted.scale = fitted_scale(paths, unlifted, spec.rbf_sigma ? lifted_spread : 1);
   }
   if (fit.width) {
     spec.rbf_sigma = fitted_width(paths, unlifted);

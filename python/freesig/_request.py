@@ -105,7 +105,8 @@ class Request:
 def fitted(X: SampleLike, Y: SampleLike | None = None, **options: Unpack[Options]) -> Options:
     """The options, with `scale="auto"` and a "median" width replaced by their values on the paths.
 
-    "auto" gives the median path a size of 1. "median" is the median distance between two points,
-    after the other transforms. Pass the result to later calls, so that they share one kernel.
+    "auto" gives the median path a size of 1, or of 2.5 before a lift. "median" is the median
+    distance between two points, after the other transforms. Pass the result to later calls, so
+    that they share one kernel.
     """
     return Request(X, Y, options, reports=False).options

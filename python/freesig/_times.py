@@ -56,7 +56,9 @@ def _is_even(times: NDArray[Any]) -> bool:
 
 
 def _is_vector(times: Any) -> bool:
-    return all(np.ndim(item) == 0 for item in times) if len(times) else True
+    if hasattr(times, "dtype") and times.dtype != object:
+        return bool(times.ndim == 1)
+    return not any(isinstance(item, list | tuple | range) or np.ndim(item) > 0 for item in times)
 
 
 def _with_times(path: NDArray[Any], times: NDArray[Any] | None, name: str, layout: Layout) -> Any:

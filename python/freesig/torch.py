@@ -15,6 +15,7 @@ from torch import Tensor
 
 from ._differentiable import ONE_PASS, Call, Shape, placed
 from ._functions import Functions
+from ._lifts import Matern, RationalQuadratic
 from ._native import core
 
 __all__ = ["gram", "kernel", "kernel_scores", "mmd", "paired", "signature"]
@@ -30,15 +31,26 @@ class _Key(str):
     call: Call
 
 
-def _eager_key(call: Call) -> str:
-    key = _Key(id(call))
-    key.call = _calls[str(id(call))] = call
-    return key
+def _as_constant(value: Any) -> Any:
+    """An option as the compiler can fix it in a graph, or NotImplemented."""
+    if isinstance(value, Matern | RationalQuadratic):
+        shape = value.nu if isinstance(value, Matern) else value.alpha
+        fields = _as_constant([shape, value.sigma])
+        return fields if fields is NotImplemented else (type(value), *fields)
+    if isinstance(value, list | tuple):
+        items = [_as_constant(item) for item in value]
+        return NotImplemented if any(item is NotImplemented for item in items) else items
+    if type(value) in (bool, int, float):
+        # A number that has varied between calls is traced as a symbol.
+        return torch.fx.experimental.symbolic_shapes.guard_scalar(value)
+    return value if value is None or type(value) is str else NotImplemented
 
 
 @torch.compiler.assume_constant_result
-def _compiled_key(*fields: Any) -> str:
-    call = Call(*fields)
+def _compiled_key(fields: tuple[Any, ...], options: dict[str, Any], dtype: Any) -> str:
+    if (lift := options.get("static_kernel")) is not None:
+        options = {**options, "static_kernel": lift[0](*lift[1:])}
+    call = Call(*fields, options, dtype)
     _compiled_calls.append(call)
     # Graphs are cached on disk, so the key must not stand for another call in another process.
     key = f"{hashlib.sha256(repr(call).encode()).hexdigest()}-{len(_compiled_calls)}"
@@ -145,6 +157,19 @@ class _Solved(torch.autograd.Function):
         return None, None, *placed(found, wanted)
 
 
+def _solve(key: str, name: str, tensors: list[Tensor]) -> Tensor:
+    is_ready = name in ONE_PASS and torch.is_grad_enabled()
+    ready = "".join("1" if is_ready and tensor.requires_grad else "0" for tensor in tensors)
+    return _Solved.apply(key, ready, *tensors)[0]
+
+
+def _solve_eagerly(fields: tuple[Any, ...], dtype: Any, tensors: list[Tensor]) -> Tensor:
+    call = Call(*fields, dtype)
+    key = _Key(id(call))
+    key.call = _calls[str(id(call))] = call
+    return _solve(key, call.name, tensors)
+
+
 class _TorchFunctions(Functions[Tensor]):
     def _is_array(self, value: object) -> bool:
         return isinstance(value, Tensor)
@@ -171,11 +196,16 @@ class _TorchFunctions(Functions[Tensor]):
         for tensor in typed:
             dtype = torch.promote_types(dtype, tensor.dtype)
         dtype = dtype if dtype.is_floating_point else torch.float64
-        fields = (*fields, (str(dtype), torch.finfo(dtype).max))
-        key = _compiled_key(*fields) if torch.compiler.is_compiling() else _eager_key(Call(*fields))
-        is_ready = fields[0] in ONE_PASS and torch.is_grad_enabled()
-        ready = "".join("1" if is_ready and array.requires_grad else "0" for array in arrays)
-        result = _Solved.apply(key, ready, *[array.cpu().double() for array in arrays])[0]
+        *head, options = fields
+        kind = str(dtype), torch.finfo(dtype).max
+        doubles = [array.cpu().double() for array in arrays]
+        if not torch.compiler.is_compiling():
+            result = _solve_eagerly(fields, kind, doubles)
+        elif (constants := _as_constant(list(options.values()))) is NotImplemented:
+            result = torch.compiler.disable(_solve_eagerly)(fields, kind, doubles)
+        else:
+            key = _compiled_key(tuple(head), dict(zip(options, constants, strict=True)), kind)
+            result = _solve(key, head[0], doubles)
         return result.to(dtype).to(typed[0].device)
 
 

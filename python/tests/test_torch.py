@@ -112,3 +112,30 @@ def test_a_normalized_kernel_and_its_gradient_do_not_overflow():
     entry.backward()
     assert entry.item() == pytest.approx(0.9993744131654, abs=1e-13)
     assert X.grad[0, 1, 0].item() == pytest.approx(-1 / 800, rel=1e-2)
+
+
+def test_a_compiled_training_step(batch):
+    def loss(X, log_width):
+        lift = freesig.Matern(1.5, log_width.exp())
+        scores = freesig.torch.kernel_scores(X, data, kind="sig", static_kernel=lift)
+        return scores.mean() + freesig.torch.mmd(X.sin(), data, add_time=True, scale=0.5)
+
+    data = torch.tensor(batch[3:]).float()
+    compiled = torch.compile(loss, fullgraph=True)
+    leaves = leaf(batch[:3].astype(np.float32)), leaf(np.float32(0.1))
+    expected = loss(*leaves), *torch.autograd.grad(loss(*leaves), leaves)
+    value = compiled(*leaves)
+    torch.testing.assert_close((value, *torch.autograd.grad(value, leaves)), expected)
+
+
+def test_compiled_options_follow_their_arguments(batch):
+    X = torch.tensor(batch)
+    torch.compiler.reset()
+    compiled = torch.compile(lambda X, **options: freesig.torch.gram(X, **options), backend="eager")
+    lifts = [freesig.Matern(0.5, 1), freesig.Matern(0.5, 2.0), np.inner]
+    for paths, options in [
+        *((X, {"scale": scale}) for scale in (0.5, 0.7, 0.9)),
+        *((X[:k], {"static_kernel": lift}) for k, lift in enumerate(lifts, 2)),
+        (X, {"times": np.arange(5.0) ** 2}),
+    ]:
+        assert np.array_equal(compiled(paths, **options), freesig.gram(paths.numpy(), **options))
