@@ -32,6 +32,18 @@ using Paths = std::span<const Path>;
                                                double tolerance = default_tolerance,
                                                const Control& control = {});
 
+struct GramValues {
+  Matrix<double> values;
+  double largest_error = 0;
+  std::vector<std::string> routes;
+};
+
+/// Any of the matrices above, without each entry's own error. On thousands of paths that saves most
+/// of the time and memory. An empty `ys` stands for the symmetric case.
+[[nodiscard]] GramValues gram_values(Paths xs, Paths ys, const KernelSpec& spec = {},
+                                     double tolerance = default_tolerance, bool normalize = false,
+                                     const Control& control = {});
+
 /// The method that `gram` takes for every entry, or `automatic` if there is no such one. It gives
 /// the notices that `gram` would. An empty `ys` stands for the symmetric case.
 [[nodiscard]] Method chosen_method(Paths xs, Paths ys, const KernelSpec& spec,

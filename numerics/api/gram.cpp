@@ -56,6 +56,9 @@ struct ScaledByNorms {
     std::vector<Scaled> diagonal(is_symmetric ? xs.size() : 0);
     if (is_symmetric && Blocks(problem).are_small()) {
       solution = solve_values(problem, control);
+      if (problem.takes_bare_values) {
+        return;
+      }
       for (std::size_t i = 0; i < xs.size(); ++i) {
         diagonal[i] = entry_of(solution, i, i);
       }
@@ -96,19 +99,21 @@ Estimate divided(const Estimate& entry, const Estimate& a, const Estimate& b) {
       entry.route};
 }
 
-Matrix<Estimate> gram_of(Paths xs, const Paths* ys, const KernelSpec& spec, double tolerance,
-                         bool normalize, const Control& control) {
+Solution gram_of(Paths xs, const Paths* ys, const KernelSpec& spec, double tolerance, bool normalize,
+                 const Control& control, bool takes_bare_values = false) {
   require_valid(spec, tolerance);
   check_samples(xs, ys != nullptr ? *ys : xs, spec, control);
   const Sample rows(xs, "X", spec);
   const Sample others(ys != nullptr ? *ys : Paths(), "Y", spec);
   const Sample& columns = ys != nullptr ? others : rows;
-  const Problem problem = pose(rows, columns, spec, Accuracy::promised(tolerance));
+  Problem problem = pose(rows, columns, spec, Accuracy::promised(tolerance));
+  problem.takes_bare_values = takes_bare_values;
   if (is_normalized(spec.kind) || (ys != nullptr && !normalize)) {
-    return solve_values(problem, control).values;
+    return solve_values(problem, control);
   }
-  return normalize ? normalized_matrix(rows, columns, spec, problem.accuracy, control).entries
-                   : ScaledByNorms(rows, rows, problem, control).solution.values;
+  return normalize
+             ? Solution{normalized_matrix(rows, columns, spec, problem.accuracy, control).entries}
+             : ScaledByNorms(rows, rows, problem, control).solution;
 }
 
 }  // namespace
@@ -156,21 +161,28 @@ NormalizedMatrix normalized_matrix(const Sample& xs, const Sample& ys, const Ker
 
 Matrix<Estimate> gram(Paths xs, Paths ys, const KernelSpec& spec, double tolerance,
                       const Control& control) {
-  return gram_of(xs, &ys, spec, tolerance, false, control);
+  return gram_of(xs, &ys, spec, tolerance, false, control).values;
 }
 
 Matrix<Estimate> gram(Paths xs, const KernelSpec& spec, double tolerance, const Control& control) {
-  return gram_of(xs, nullptr, spec, tolerance, false, control);
+  return gram_of(xs, nullptr, spec, tolerance, false, control).values;
 }
 
 Matrix<Estimate> normalized_gram(Paths xs, Paths ys, const KernelSpec& spec, double tolerance,
                                  const Control& control) {
-  return gram_of(xs, &ys, spec, tolerance, true, control);
+  return gram_of(xs, &ys, spec, tolerance, true, control).values;
 }
 
 Matrix<Estimate> normalized_gram(Paths xs, const KernelSpec& spec, double tolerance,
                                  const Control& control) {
-  return gram_of(xs, nullptr, spec, tolerance, true, control);
+  return gram_of(xs, nullptr, spec, tolerance, true, control).values;
+}
+
+GramValues gram_values(Paths xs, Paths ys, const KernelSpec& spec, double tolerance, bool normalize,
+                       const Control& control) {
+  Solution found = gram_of(xs, ys.empty() ? nullptr : &ys, spec, tolerance, normalize, control, true);
+  return {found.bare_values.rows() > 0 ? std::move(found.bare_values) : values(found.values),
+          largest_error(found.values), routes_of(found.values)};
 }
 
 Method chosen_method(Paths xs, Paths ys, const KernelSpec& spec, double tolerance,

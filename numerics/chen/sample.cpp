@@ -37,6 +37,13 @@ SignedSide side_of(std::span<const Steps> paths, std::span<const Source> sources
 
 }  // namespace
 
+bool has_two_sides(const Problem& problem) {
+  const PairSet& pairs = problem.pairs;
+  const bool are_norms = pairs.shape == Shape::paired && pairs.xs.data() == pairs.ys.data() &&
+                         problem.output == Output::values;
+  return !pairs.is_symmetric() && !are_norms;
+}
+
 double path_tolerance(const Problem& problem) {
   // A derivative by a point is the difference of two by steps.
   return problem.accuracy.tolerance / (problem.output == Output::derivative ? 4 : 2);
@@ -74,7 +81,7 @@ PathError error_against(const Bounds& path, const LevelNorms& partners) {
 SignedSample::SignedSample(const Problem& problem, const Survey& survey)
     : problem_(problem), survey_(survey) {
   sides_.push_back(side_of(problem.pairs.xs, problem.x_sources, problem.x_shifts, survey.rows));
-  if (!problem.pairs.is_symmetric()) {
+  if (has_two_sides(problem)) {
     sides_.push_back(
         side_of(problem.pairs.ys, problem.y_sources, problem.y_shifts, survey.columns));
   }

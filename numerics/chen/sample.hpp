@@ -82,6 +82,8 @@ class SignedSample {
   std::size_t words_ = 0;
 };
 
+/// False if the columns are the rows again.
+[[nodiscard]] bool has_two_sides(const Problem& problem);
 /// Each path's share of the tolerance.
 [[nodiscard]] double path_tolerance(const Problem& problem);
 /// The aim of a path of this spread, whose partners have about this reach.

@@ -40,9 +40,10 @@ LevelNorms continued(const Signed& found) {
 
 std::optional<Survey> survey(const Problem& problem, double budget) {
   const PairSet& pairs = problem.pairs;
+  const std::span<const Steps> others = pairs.ys.first(has_two_sides(problem) ? pairs.ys.size() : 0);
   const std::size_t channels = pairs.xs.front().channels();
   const auto d = static_cast<double>(channels);
-  const auto paths = static_cast<double>(pairs.xs.size() + pairs.own_ys().size());
+  const auto paths = static_cast<double>(pairs.xs.size() + others.size());
   const bool descends = problem.output == Output::derivative;
   const double passes = descends ? tuning::signings_in_a_derivative : 1;
   const int highest = problem.spec->level.value_or(LevelNorms::count);
@@ -50,7 +51,7 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
   while (cap < 8 && word_count(channels, cap + 1) <= tuning::words_of_a_first_look) ++cap;
   cap = std::min(cap, highest);
   double steps = 0;
-  for (const std::span<const Steps> side : {pairs.xs, pairs.own_ys()}) {
+  for (const std::span<const Steps> side : {pairs.xs, others}) {
     for (const Steps& path : side) steps += static_cast<double>(path.size());
   }
   if (tuning::seconds_of_a_first_look +
@@ -60,7 +61,7 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
   }
 
   Survey result{.rows = by_size(pairs.xs)};
-  result.columns = pairs.is_symmetric() ? result.rows : by_size(pairs.ys);
+  result.columns = others.empty() ? result.rows : by_size(pairs.ys);
   const double tolerance = path_tolerance(problem);
   // The largest paths are signed to ever higher levels, until the last one can be foreseen.
   for (;; cap += channels > 3 ? 1 : 2) {
@@ -85,10 +86,10 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
       return true;
     };
     if (!look(pairs.xs, result.rows, y) ||
-        (!pairs.is_symmetric() && !look(pairs.ys, result.columns, x))) {
+        (!others.empty() && !look(pairs.ys, result.columns, x))) {
       return std::nullopt;
     }
-    y = pairs.is_symmetric() ? x : y;
+    y = others.empty() ? x : y;
     const int level = std::min(x.level_for(y, 2 * tolerance), highest);
     // Most paths are smaller than the largest, and most pairs smaller still.
     const double spared = level == highest ? 0 : std::min(1.0, std::log2(paths / 2) / 6);
