@@ -44,9 +44,16 @@ struct Reach {
   }
 };
 
+struct Wear : Repetition {
+  double magnitude;
+
+  explicit Wear(const Steps& path)
+      : Repetition(repetition(path.lengths())), magnitude(path.magnitude()) {}
+};
+
 /// An error made in the chains of one length is carried on by those of the rest of both paths,
 /// which are taken to be as large as the largest so far.
-double rounding_of(std::span<const double> peaks, const Repetition& x, const Repetition& y) {
+double rounding_of(std::span<const double> peaks, const Wear& x, const Wear& y) {
   double carried = 0;
   double carried_by_one_more = 0;
   for (std::size_t a = 0; a < peaks.size(); ++a) {
@@ -55,22 +62,15 @@ double rounding_of(std::span<const double> peaks, const Repetition& x, const Rep
       carried_by_one_more += a + b + 1 < peaks.size() ? peaks[a] * peaks[b] : 0;
     }
   }
-  return 4 * unit_roundoff *
+  return 4 * unit_roundoff * std::sqrt(x.magnitude * y.magnitude) *
          ((static_cast<double>(peaks.size()) + x.steps + y.steps) * carried +
           4 * x.length * y.length * carried_by_one_more);
 }
 
-std::vector<Repetition> repetitions_of(std::span<const Steps> paths) {
-  std::vector<Repetition> all(paths.size());
-  std::ranges::transform(paths, all.begin(),
-                         [](const Steps& x) { return repetition(x.lengths()); });
-  return all;
-}
-
 Solution sweep_values(const Problem& problem, const Reach& reach, const Control& control) {
   const PairSet& pairs = problem.pairs;
-  const std::vector<Repetition> rows = repetitions_of(pairs.xs);
-  const std::vector<Repetition> columns = repetitions_of(pairs.ys);
+  const std::vector<Wear> rows(pairs.xs.begin(), pairs.xs.end());
+  const std::vector<Wear> columns(pairs.ys.begin(), pairs.ys.end());
   const Schedule schedule(pairs);
   Solution solution{.values = pairs.table<Estimate>()};
   polled_for(divide_up(schedule.size(), Lanes::count), control, [&](std::size_t batch, unsigned) {
@@ -106,7 +106,7 @@ PairDerivative sweep_derivative(const Steps& x, const Steps& y, const Reach& rea
             peaks, recurrence.corner(), peaks.begin(),
             [](double peak, double term) { return std::max(peak, std::abs(term)); });
       });
-  const double rounding = rounding_of(peaks, repetition(x.lengths()), repetition(y.lengths()));
+  const double rounding = rounding_of(peaks, Wear(x), Wear(y));
   PairDerivative found{
       {kernel, reach.truncation, rounding},
       zero_derivative(x),
