@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstdlib>
-#include <filesystem>
 #include <utility>
 
 #include "freesig/combinatorics/generations.hpp"
@@ -135,17 +133,16 @@ struct Table {
                }));
   }
   void certified_series() {
-    const char* const file = std::getenv("SERIES");
-    if (file == nullptr) {
+    const std::optional<std::string> file = series_file("data/JapaneseVowels_TRAIN.ts");
+    if (!file) {
       return;
     }
-    const auto on_file = [file](const auto& call) {
+    const auto on_file = [file = *file](const auto& call) {
       return [=]() -> Work {
         return [=, xs = io::read_collection(file).paths] { DoNotOptimize(call(xs)); };
       };
     };
-    add("the Gram matrix of " + std::filesystem::path(file).stem().string(),
-        on_file([spec = spec](Paths xs) {
+    add("the Gram matrix of JapaneseVowels", on_file([spec = spec](Paths xs) {
           return gram(xs, spec, default_tolerance, one_core).rows();
         }));
     add_variant("certified, 8 digits", on_file([spec = spec](Paths xs) {
@@ -315,6 +312,7 @@ std::vector<Job> all_jobs() {
   std::vector<Job> jobs;
   add_schwinger_dyson(jobs);
   add_signature(jobs);
+  add_long_paths(jobs);
   add_schemes(jobs);
   add_combinatorics(jobs);
   add_monte_carlo(jobs);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,14 @@ struct Job {
   std::string baseline{};
   /// The most allowed: in GEMMs, or as a multiple of the baseline if there is one. 0 means none.
   double target = 0;
+  int repetitions = 5;
 };
+
+/// A file in the folder that SERIES names, if it is there.
+std::optional<std::string> series_file(const std::string& name);
+
+/// Real series and long paths, on which the routes of linear time are chosen.
+void add_long_paths(std::vector<Job>& jobs);
 
 std::vector<Job> all_jobs();
 

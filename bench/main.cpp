@@ -102,7 +102,7 @@ void register_job(const Job& job) {
                                                  (*work)();
                                                }
                                              });
-  entry->MinTime(0.05)->Repetitions(5);
+  entry->MinTime(0.05)->Repetitions(job.repetitions);
   if (job.threads > 1) {
     entry->UseRealTime();
   }

@@ -24,10 +24,10 @@ def brownian(count: int, steps: int, channels: int, seed: int) -> Array:
     return np.cumsum(moves / np.sqrt(steps * channels), axis=1)
 
 
-def best_time(work: Callable[[], object]) -> float:
-    """The least wall time of three runs, or of fewer once two seconds are spent."""
+def best_time(work: Callable[[], object], budget: float = 2) -> float:
+    """The least wall time of three runs: more if they are short, fewer once the budget is spent."""
     times: list[float] = []
-    while len(times) < 3 and sum(times) < 2:
+    while sum(times) < (budget if len(times) < 3 else 0.05):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

@@ -114,7 +114,7 @@ std::optional<Trial> try_largest(const Problem& problem, double budget) {
     segments += fock::segment_count(path_at(pairs, k));
   }
   budget = std::min(budget, tuning::most_sweep_seconds);
-  if (segments * 2 * tuning::seconds_of_a_plain_part + paths * tuning::least_seconds_of_a_chain +
+  if (segments * 5 * tuning::seconds_of_a_plain_part + paths * tuning::least_seconds_of_a_chain +
           products * tuning::least_seconds_of_a_dot >
       budget) {
     return std::nullopt;
@@ -123,9 +123,9 @@ std::optional<Trial> try_largest(const Problem& problem, double budget) {
   double largest = -1;
   double sizes = 0;
   for (std::size_t k = 0; k < path_count(pairs); ++k) {
-    // Time grows about as the cube of the spread, and far more slowly with the steps.
+    // Time grows about as the square of the spread, and far more slowly with the steps.
     const Steps& path = path_at(pairs, k);
-    const double size = std::pow(0.5 + extent(path).spread, 3) * std::sqrt(path.size());
+    const double size = std::pow(2 + extent(path).spread, 2) * std::sqrt(path.size());
     sizes += size;
     if (size > largest) trial.path = k;
     largest = std::max(largest, size);
@@ -134,7 +134,7 @@ std::optional<Trial> try_largest(const Problem& problem, double budget) {
   const std::size_t steps = path_at(pairs, trial.path).size();
   const Compressor compressor = compressor_of(problem, trial.path, budget / copies);
   const double tail = share_of_the_tail * problem.accuracy.tolerance;
-  const double patience = std::min(budget / 10, tuning::most_seconds_of_a_trial);
+  const double patience = std::min(budget / 14, tuning::most_seconds_of_a_trial);
 
   std::optional<Part> part = compressor.part(0, std::min<std::size_t>(steps, 1));
   double dot_seconds = 0;

@@ -116,7 +116,7 @@ std::optional<Part> Compressor::join(Part left, Part right) const {
       static_cast<double>(left.steps + right.steps) / static_cast<double>(path_.size());
   std::optional<Part> part = join(std::move(left), std::move(right), share);
   // A short part says little about the whole, and has cost little.
-  if (part && !part->is_plain() && part->account.seconds > most_seconds_ / 50 &&
+  if (part && !part->is_plain() && part->account.seconds > most_seconds_ / 6 &&
       projected_seconds(*part, tuning::least_pace_of_joins) - part->account.seconds >
           most_seconds_) {
     return std::nullopt;

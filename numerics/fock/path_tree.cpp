@@ -69,15 +69,20 @@ double segment_count(const Steps& steps) {
   return std::max(count, 1.0);
 }
 
+int line_level(double length, double least_norm) {
+  int level = 0;
+  for (double norm = length; norm > least_norm; norm *= length / (level + 1)) ++level;
+  return level;
+}
+
 double least_embedding_flops(const Steps& steps, double tolerance) {
   // Below the root, the least importance keeps every level of at least this norm.
   const double kept = std::sqrt(tolerance);
   double flops = 0;
   for (std::size_t k = 0; steps.size() > 1 && k < steps.size(); ++k) {
     const double length = std::min(steps.lengths()[k], longest_segment / 2);
-    int level = 0;
-    for (double weight = length; weight > kept; weight *= length / (level + 1)) ++level;
-    flops += tuning::flops_per_segment_byte * feature_bytes(steps.channels(), level);
+    flops +=
+        tuning::flops_per_segment_byte * feature_bytes(steps.channels(), line_level(length, kept));
   }
   return flops;
 }

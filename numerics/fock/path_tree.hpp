@@ -24,6 +24,9 @@ inline double cuts_for(double length) { return std::max(1.0, std::ceil(length / 
 /// The number of segments, once long steps are cut.
 double segment_count(const Steps& steps);
 
+/// The last level at which length^m / m! is above the norm.
+int line_level(double length, double least_norm);
+
 /// A lower bound on the cost of a feature, which needs no survey.
 double least_embedding_flops(const Steps& steps, double tolerance);
 

@@ -8,6 +8,7 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
+#include "freesig/numerics/geometry/extent.hpp"
 #include "freesig/numerics/runtime/polled_for.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
 
@@ -97,11 +98,17 @@ Workload measure(std::span<const Steps> xs, std::span<const Steps> ys) {
   return workload;
 }
 
-/// What the segments alone would cost, which rules out most paths in many channels at a glance.
+/// What the segments alone would cost, or the whole features of paths of these spreads. That rules
+/// out most paths that are large or have many channels, at a glance.
 double least_flops(const Request& request) {
   double flops = 0;
   for (const std::span<const Steps> paths : {request.pairs.xs, request.pairs.own_ys()}) {
-    for (const Steps& path : paths) flops += least_embedding_flops(path, request.tolerance / 2);
+    for (std::size_t k = 0; k < paths.size() && flops <= request.flop_budget; ++k) {
+      const double spread = std::min<double>(extent(paths[k]).spread, level_limit);
+      const int level = line_level(spread, std::sqrt(request.tolerance));
+      flops += least_embedding_flops(paths[k], request.tolerance / 2) +
+               tuning::least_flops_per_word(level) * word_count(paths[k].channels(), level);
+    }
   }
   return flops;
 }
@@ -237,18 +244,20 @@ std::optional<FeaturePlan> make_plan(const Request& request, const Control& cont
   if (request.pairs.xs.empty()) return FeaturePlan{};
   const Workload workload = measure(request.pairs.xs, request.pairs.own_ys());
   if (!workload.linear || workload.segments > most_segments) return std::nullopt;
-  // Planning is wasted on a refusal, which is the likelier end in three channels or more.
-  const double caution = request.pairs.xs.front().channels() <= 2 ? 4 : 20;
-  const double values = request.output == Output::derivative ? tuning::values_in_a_derivative : 1;
-  if (values * caution * workload.planning_flops() > request.flop_budget ||
-      values * least_flops(request) > request.flop_budget) {
-    return std::nullopt;
-  }
   // More partners only raise a path's level, so one pair is enough to rule out most collections.
   Request pair = request;
   pair.pairs.xs = request.pairs.xs.first(1);
   pair.pairs.ys = request.pairs.ys.first(1);
-  if (measure(pair.pairs.xs, pair.pairs.own_ys()).segments > tuning::segments_worth_an_outline &&
+  const Workload trial = measure(pair.pairs.xs, pair.pairs.own_ys());
+  pair.flop_budget *= std::min(1.0, 2 * trial.paths / workload.paths);
+  // Planning is wasted on a refusal.
+  const double values = request.output == Output::derivative ? tuning::values_in_a_derivative : 1;
+  if (values * std::max({tuning::budget_in_plannings * trial.planning_flops(),
+                         workload.planning_flops(), least_flops(request)}) >
+      request.flop_budget) {
+    return std::nullopt;
+  }
+  if (trial.segments > tuning::segments_worth_an_outline &&
       outlines_are_out_of_reach(pair, control))
     return std::nullopt;
   if (workload.paths > 4 && !plan_within_limits(pair, control)) return std::nullopt;

@@ -64,6 +64,7 @@ Offer price_features(const Problem& problem, double budget, const Control& contr
 
 }  // namespace
 
-extern const Route fock_features{"fock", price_features, Rung::doubles, Method::fock};
+extern const Route fock_features{
+    .name = "fock", .price = price_features, .method = Method::fock, .embeds_paths = true};
 
 }  // namespace freesig::routes

@@ -15,12 +15,12 @@ namespace freesig::tuning {
 inline constexpr double line_seconds = 1e-7;
 inline constexpr double ball_line_seconds = 2e-5;
 /// One multiply-add of the signature sweep in one lane; then in numbers of 1 to 4 doubles.
-inline constexpr double sweep_seconds = 6e-11;
+inline constexpr double sweep_seconds = 2e-11;
 inline constexpr std::array<double, 4> words_seconds{6e-11, 4e-10, 1.5e-9, 4e-9};
 /// The proved bounds on the norms of one piece's prefix and suffix.
 inline constexpr double norm_seconds = 3e-6;
 /// One multiply-add of the diagram recurrence, and one flop of a large matrix product.
-inline constexpr double diagram_seconds = 2.5e-11;
+inline constexpr double diagram_seconds = 2e-11;
 inline constexpr double flop_seconds = 1e-11;
 /// One multiply-add of balls, in a long dot product.
 inline constexpr double ball_seconds(double bits) {
@@ -28,7 +28,7 @@ inline constexpr double ball_seconds(double bits) {
 }
 /// One multiply-add of the diagram recurrence on midpoints of 1 to 4 words, and in fixed point.
 inline constexpr double diagram_word_seconds(std::size_t words) {
-  return words == 1 ? 1.3 * diagram_seconds : 6e-11 * static_cast<double>(words * words * words);
+  return words == 1 ? 1.4 * diagram_seconds : 6e-11 * static_cast<double>(words * words * words);
 }
 inline constexpr double diagram_fixed_point_seconds(double bits) { return 3e-9 * bits / 64; }
 /// One multiply-add of the sweep by levels in one lane, and one of fractions, in those of balls.
@@ -131,12 +131,12 @@ inline constexpr double block_product_seconds(double entries, double depth) {
   return 1e-7 + entries * (depth + 8) * 2 * flop_seconds;
 }
 inline constexpr double factoring_seconds(double entries, double rank) {
-  return 3e-7 + (rank + 2) * (6e-8 + 7e-11 * entries);
+  return 5e-7 + (rank + 2) * (8e-8 + 9e-11 * entries);
 }
 /// The overhead of a segment, or of a join of plain features.
 inline constexpr double seconds_of_a_plain_part = 6e-7;
 /// A feature stays plain while its exact automaton would have at most so many states.
-inline constexpr double most_states_of_a_feature = 100;
+inline constexpr double most_states_of_a_feature = 64;
 /// Beyond this a join takes about a minute.
 inline constexpr std::size_t most_states = 3000;
 /// A join seldom costs less than this many times one of half as many steps.
@@ -155,8 +155,11 @@ inline constexpr double most_seconds_of_a_trial = 1;
 
 /// Measured: what planning costs, and what it stores.
 inline constexpr double planning_flops_per_segment = 3e5;
-inline constexpr double planning_flops_per_path = 4e7;
+inline constexpr double planning_flops_per_path = 1.5e7;
 inline constexpr double bytes_per_segment = 400;
+/// A survey is made only under a budget of so many, and if each word could cost this much.
+inline constexpr double budget_in_plannings = 7;
+inline constexpr double least_flops_per_word(double level) { return 60 * level * level; }
 /// The memory for features held at once, and for the threads that compute them.
 inline constexpr double bytes_for_features = 0x1p30;
 inline constexpr double bytes_for_threads = 0x1p30;
