@@ -1,7 +1,7 @@
 freesig_require(libbenchmark-dev benchmark CONFIG)
 freesig_require(libopenblas-serial-dev OpenBLAS CONFIG)
 
-add_executable(freesig_bench main.cpp fit.cpp jobs.cpp)
+add_executable(freesig_bench main.cpp fit.cpp jobs.cpp long_paths.cpp)
 freesig_expose_headers(freesig_bench bench)
 freesig_compile_options(freesig_bench -O1)
 target_include_directories(freesig_bench SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
