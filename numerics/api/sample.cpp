@@ -57,7 +57,7 @@ void Sample::append(Paths paths, std::string_view name, const KernelSpec& spec, 
                  : fmt::format("path {} of {}: {}", &path - paths.data(), name, error.what());
     };
     try {
-      steps.emplace_back(path, spec, merging);
+      steps.emplace_back(path, spec, merging).keep_extent();
     } catch (const LimitError& error) {
       throw LimitError(named(error));
     } catch (const InputError& error) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "freesig/numerics/runtime/divide_up.hpp"
@@ -15,27 +16,27 @@ namespace {
 /// measure(count, chord_at, take) calls take(k, square) for each chord_at(k), in `unit`.
 template <class Measure>
 Extent extent_by(const Steps& path, double unit, const Measure& measure) {
+  const double per_unit = 1 / unit;
   const std::size_t steps = path.size();
   // The point farthest from the one farthest from the start is within sqrt(3) of the diameter.
   double longest = 0;
   std::size_t farthest = 0;
   for (int pass = 0; pass < 2; ++pass) {
-    cancellation_point();
     measure(
         steps + 1,
         [from = farthest](std::size_t k) {
           return Chord{from, k};
         },
         [&](std::size_t k, double square) {
-          farthest = square > longest ? k : farthest;
+          farthest += (k - farthest) * static_cast<std::size_t>(square > longest);
           longest = std::max(longest, square);
         });
   }
   // Only if the squares of lifted chords underflow.
-  longest = longest == 0 ? 1 : longest;
+  longest = longest == 0 ? std::pow(std::ranges::max(path.lengths()) * per_unit, 2) : longest;
   double finest = 0;
   for (const double length : path.lengths()) {
-    finest += (length / unit) * (length / unit);
+    finest += (length * per_unit) * (length * per_unit);
   }
   double variation = std::max(longest, finest);
   for (std::size_t stride = 2; stride < steps; stride *= 2) {
@@ -51,14 +52,39 @@ Extent extent_by(const Steps& path, double unit, const Measure& measure) {
   return {.diameter = unit * std::sqrt(longest), .spread = unit * std::sqrt(variation)};
 }
 
+template <class Count>
+Extent linear_extent(const Steps& path, double unit, Count channels) {
+  std::vector<double> points((path.size() + 1) * channels);
+  const double* const increments = path.increments().data();
+  const double per_unit = 1 / unit;
+  for (std::size_t k = 0; k < path.size() * channels; ++k) {
+    points[k + channels] = points[k] + increments[k] * per_unit;
+  }
+  return extent_by(path, unit, [&](std::size_t count, const auto& chord_at, const auto& take) {
+    for (std::size_t k = 0; k < count; ++k) {
+      const auto [from, to] = chord_at(k);
+      double square = 0;
+      for (std::size_t c = 0; c < channels; ++c) {
+        const double gap = points[to * channels + c] - points[from * channels + c];
+        square += gap * gap;
+      }
+      take(k, square);
+    }
+  });
+}
+
 }  // namespace
 
 Extent extent(const Steps& path) {
+  if (path.kept_extent()) {
+    return *path.kept_extent();
+  }
   // In these units no square overflows, and none that matters underflows.
-  const double unit = path.size() == 0 ? 0 : std::ranges::max(path.lengths());
-  if (unit == 0) {
+  const double longest = path.size() == 0 ? 0 : std::ranges::max(path.lengths());
+  if (longest == 0) {
     return {};
   }
+  const double unit = std::max(longest, 1e-300);
   if (!path.is_linear()) {
     return extent_by(path, unit, [&](std::size_t count, const auto& chord_at, const auto& take) {
       std::vector<Chord> chords(count);
@@ -71,20 +97,17 @@ Extent extent(const Steps& path) {
       }
     });
   }
-  Matrix<double> points(path.size() + 1, path.channels());
-  for (std::size_t k = 0; k < path.increments().entries().size(); ++k) {
-    points.data()[k + path.channels()] = points.data()[k] + path.increments().data()[k] / unit;
+  // A known number of channels unrolls the distances.
+  switch (path.channels()) {
+    case 2:
+      return linear_extent(path, unit, std::integral_constant<std::size_t, 2>());
+    case 3:
+      return linear_extent(path, unit, std::integral_constant<std::size_t, 3>());
+    case 4:
+      return linear_extent(path, unit, std::integral_constant<std::size_t, 4>());
+    default:
+      return linear_extent(path, unit, path.channels());
   }
-  return extent_by(path, unit, [&](std::size_t count, const auto& chord_at, const auto& take) {
-    for (std::size_t k = 0; k < count; ++k) {
-      const auto [from, to] = chord_at(k);
-      double square = 0;
-      for (std::size_t c = 0; c < points.columns(); ++c) {
-        square += (points(to, c) - points(from, c)) * (points(to, c) - points(from, c));
-      }
-      take(k, square);
-    }
-  });
 }
 
 Repetition repetition(std::span<const double> lengths, double range) {

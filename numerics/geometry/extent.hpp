@@ -7,15 +7,6 @@
 
 namespace freesig {
 
-/// How large a path is in feature space.
-struct Extent {
-  /// The longest chord, nearly.
-  double diameter = 0;
-  /// The diameter, or the root of the quadratic variation on the worst dyadic scale if that is
-  /// more. Unlike the diameter, it grows as a path winds up area.
-  double spread = 0;
-};
-
 [[nodiscard]] Extent extent(const Steps& path);
 
 /// Steps of one length repeat their rounding errors, which then add up; those of different lengths

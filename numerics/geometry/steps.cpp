@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/geometry/extent.hpp"
 #include "freesig/numerics/geometry/transforms.hpp"
 #include "freesig/numerics/runtime/words.hpp"
 
@@ -89,7 +90,11 @@ RoundedPath round_path(const Path& path, const KernelSpec& spec, Merging merging
     if (std::ranges::all_of(factors, [](const Twofold& factor) {
           return std::abs(factor.word[0]) > 1e-100 && std::abs(factor.word[0]) < 1e100;
         })) {
-      return round_double_path(double_corners(path, spec, merging), spec, factors);
+      // Most paths need no copy.
+      const bool is_as_given =
+          merging == Merging::none && !has_time(spec) && !spec.lead_lag && !spec.base_point;
+      return is_as_given ? round_double_path(*path.double_points(), spec, factors)
+                         : round_double_path(double_corners(path, spec, merging), spec, factors);
     }
   }
   return round_exact_path(path, spec, merging);
@@ -124,16 +129,21 @@ Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : lift_(
     lengths_.push_back(length);
   }
   lay_out_by_channel();
-  if (is_linear()) {
-    return;
-  }
-  points_high_ = points_low_ = Matrix<double>(channels(), padded_width(size()));
-  for (std::size_t c = 0; c < channels(); ++c) {
-    for (std::size_t i = 0; i <= size(); ++i) {
-      points_high_(c, i) = rounded.points(i, c).word[0];
-      points_low_(c, i) = rounded.points(i, c).word[1];
+  if (!is_linear()) {
+    points_high_ = points_low_ = Matrix<double>(channels(), padded_width(size()));
+    for (std::size_t c = 0; c < channels(); ++c) {
+      for (std::size_t i = 0; i <= size(); ++i) {
+        points_high_(c, i) = rounded.points(i, c).word[0];
+        points_low_(c, i) = rounded.points(i, c).word[1];
+      }
     }
+    lift_lengths();
   }
+}
+
+void Steps::keep_extent() { extent_ = extent(*this); }
+
+void Steps::lift_lengths() {
   magnitude_ = lift_->magnitude(*this);
   if (lift_->is_opaque()) {
     std::vector<Chord> steps;

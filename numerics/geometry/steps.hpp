@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,15 @@
 #include "freesig/numerics/spec.hpp"
 
 namespace freesig {
+
+/// How large a path is in feature space.
+struct Extent {
+  /// The longest chord, nearly.
+  double diameter = 0;
+  /// The diameter, or the root of the quadratic variation on the worst dyadic scale if that is
+  /// more. Unlike the diameter, it grows as a path winds up area.
+  double spread = 0;
+};
 
 /// A path after its transforms, in doubles, as the solvers see it. Inner products of steps are
 /// always finite: the constructor throws LimitError on a step too long for that.
@@ -36,6 +46,9 @@ class Steps {
   /// Each is the unevaluated sum of two doubles, so that data far from the origin keeps its digits.
   [[nodiscard]] const Matrix<double>& points_high() const { return points_high_; }
   [[nodiscard]] const Matrix<double>& points_low() const { return points_low_; }
+  /// Measures the path once, for the several planners that will ask.
+  void keep_extent();
+  [[nodiscard]] const std::optional<Extent>& kept_extent() const { return extent_; }
   /// As the lift's; both are 1 without one. The stretch is the largest of any step.
   [[nodiscard]] double magnitude() const { return magnitude_; }
   [[nodiscard]] double stretch() const;
@@ -46,9 +59,11 @@ class Steps {
 
  private:
   void lay_out_by_channel();
+  void lift_lengths();
 
   const Lift* lift_ = nullptr;
   double magnitude_ = 1;
+  std::optional<Extent> extent_;
   std::vector<double> lengths_;
   Matrix<double> increments_;
   Matrix<double> by_channel_;

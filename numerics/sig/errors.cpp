@@ -111,14 +111,6 @@ double repeated_rounding(const CutPath& x, const CutPath& y) {
 
 }  // namespace
 
-double integer_power(double base, std::size_t exponent) {
-  double power = 1;
-  for (; exponent != 0; exponent /= 2, base *= base) {
-    power *= exponent % 2 == 1 ? base : 1;
-  }
-  return power;
-}
-
 double tail_factor(std::size_t m, double reach) {
   const double first = inverse_factorials[m] * inverse_factorials[m];
   return first / (1 - reach / static_cast<double>((m + 1) * (m + 1)));

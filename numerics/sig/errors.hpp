@@ -51,7 +51,13 @@ struct Measured {
                                  const Matrix<double>& suffixes);
 
 [[nodiscard]] double winding(const Extent& extent);
-[[nodiscard]] double integer_power(double base, std::size_t exponent);
+[[nodiscard]] inline double integer_power(double base, std::size_t exponent) {
+  double power = 1;
+  for (; exponent != 0; exponent /= 2, base *= base) {
+    power *= exponent % 2 == 1 ? base : 1;
+  }
+  return power;
+}
 /// The terms from degree m on that one piece drops, over reach^m, for a reach up to `reach`.
 [[nodiscard]] double tail_factor(std::size_t m, double reach);
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "freesig/core/limits.hpp"
+#include "freesig/numerics/runtime/divide_up.hpp"
 #include "freesig/numerics/sig/errors.hpp"
 
 // A step's reach is its length times the other path's diameter. Cutting a step of reach z at
@@ -15,6 +16,7 @@ namespace {
 
 // Longer pieces cancel too much inside a cell.
 constexpr double longest_reach = 8;
+constexpr std::size_t sampled_paths = 256;
 
 double piece_count(double reach, double limit) {
   return reach <= limit ? 1 : std::ceil(reach / limit);
@@ -63,11 +65,12 @@ double Planner::Collection::weight(std::size_t m) const {
   return most;
 }
 
-Cutting Planner::Collection::cutting(const Collection& other, std::size_t m, double target) const {
+Cutting Planner::Collection::cutting(const Collection& other, std::size_t m, double target,
+                                     std::size_t stride) const {
   const double allowance = target / (2 * other.weight(m) * tail_factor(m, longest_reach));
   const double felt = other.diameter * felt_share(diameter, other.diameter);
   Cutting result;
-  for (std::size_t k = 0; k < paths.size(); ++k) {
+  for (std::size_t k = 0; k < paths.size(); k += stride) {
     cancellation_point();
     const Steps& path = *paths[k].steps;
     const double limit = reach_limit(path, felt, m, allowance / gains[k]);
@@ -92,8 +95,13 @@ std::vector<CutPath> Planner::Collection::cut(const Collection& other, const Cut
     path.pieces.reserve(lengths.size());
     for (std::size_t step = 0; step < lengths.size(); ++step) {
       const double count = piece_count(lengths[step] * felt, how.reach_limits[k]);
-      path.pieces.insert(path.pieces.end(), static_cast<std::size_t>(count), {step, 1 / count});
-      path.longest_piece = std::max(path.longest_piece, lengths[step] / count);
+      if (count == 1) {
+        path.pieces.push_back({step, 1});
+      } else {
+        path.pieces.insert(path.pieces.end(), static_cast<std::size_t>(count), {step, 1 / count});
+      }
+      path.longest_piece =
+          std::max(path.longest_piece, lengths[step] * path.pieces.back().fraction);
     }
     for (const auto [step, fraction] : path.pieces) {
       if (lengths[step] > 0) {
@@ -127,21 +135,33 @@ Planner::Planner(const PairSet& pairs, double tolerance)
   }
 }
 
+Choice Planner::choice_at(std::size_t degree, double tightening, bool is_sampled) const {
+  const auto cutting = [&](const Collection& side, const Collection& other) {
+    const std::size_t stride = is_sampled ? divide_up(side.paths.size(), sampled_paths) : 1;
+    return side.cutting(other, degree + 1, target_ / tightening, stride);
+  };
+  Cutting x = cutting(xs_, columns());
+  Cutting y = ys_.paths.empty() ? x : cutting(ys_, xs_);
+  const auto cell_work = static_cast<double>(2 * degree * degree + 4 * degree + 8);
+  return {degree, x.pieces * y.pieces * cell_work * density_, std::move(x), std::move(y)};
+}
+
 Choice Planner::choose(double tightening, std::span<const std::size_t> degrees) const {
+  // Where each path meets few others, trying every degree on all of them costs as much as solving.
+  const auto rows = static_cast<double>(xs_.paths.size());
+  const bool is_sampled = rows > sampled_paths && rows * density_ < 2;
   Choice best{.work = std::numeric_limits<double>::infinity(), .x = {}, .y = {}};
   for (const std::size_t degree : degrees) {
-    Cutting x = xs_.cutting(columns(), degree + 1, target_ / tightening);
-    Cutting y = ys_.paths.empty() ? x : ys_.cutting(xs_, degree + 1, target_ / tightening);
-    const auto cell_work = static_cast<double>(2 * degree * degree + 4 * degree + 8);
-    const bool is_uncut = x.pieces == x.steps && y.pieces == y.steps;
-    if (const double work = x.pieces * y.pieces * cell_work * density_; work < best.work) {
-      best = {degree, work, std::move(x), std::move(y)};
+    Choice choice = choice_at(degree, tightening, is_sampled);
+    const bool is_uncut = choice.x.pieces == choice.x.steps && choice.y.pieces == choice.y.steps;
+    if (choice.work < best.work) {
+      best = std::move(choice);
     }
     if (is_uncut) {
       break;
     }
   }
-  return best;
+  return is_sampled && best.degree != 0 ? choice_at(best.degree, tightening, false) : best;
 }
 
 SweepPlan Planner::cut(const Choice& choice) const {

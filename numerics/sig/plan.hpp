@@ -76,7 +76,9 @@ class Planner {
     /// The most that any of these paths weighs on the other side's steps, relative to a straight
     /// line of the largest diameter.
     [[nodiscard]] double weight(std::size_t m) const;
-    [[nodiscard]] Cutting cutting(const Collection& other, std::size_t m, double target) const;
+    /// Of every `stride`-th path.
+    [[nodiscard]] Cutting cutting(const Collection& other, std::size_t m, double target,
+                                  std::size_t stride) const;
     [[nodiscard]] std::vector<CutPath> cut(const Collection& other, const Cutting& how,
                                            std::size_t m) const;
 
@@ -86,6 +88,8 @@ class Planner {
     double diameter = 0;
   };
 
+  /// If `is_sampled`, it only serves to compare degrees.
+  [[nodiscard]] Choice choice_at(std::size_t degree, double tightening, bool is_sampled) const;
   [[nodiscard]] const Collection& columns() const { return ys_.paths.empty() ? xs_ : ys_; }
 
   Collection xs_;

@@ -179,8 +179,7 @@ class PrefixSolver {
   /// An entry feels what went wrong in all its own prefixes, so it takes their largest difference.
   void replace_by_errors(Matrix<double>& coarse, const Matrix<double>& values,
                          const Matrix<double>* in_doubles) const {
-    const double least =
-        32 * unit_roundoff * std::sqrt(x_.steps.magnitude() * y_.steps.magnitude());
+    const double unit = unit_roundoff * std::sqrt(x_.steps.magnitude() * y_.steps.magnitude());
     std::vector<double> above(values.columns(), unit_roundoff);
     for (std::size_t i = 0; i < values.rows(); ++i) {
       double worst = 0;
@@ -188,14 +187,16 @@ class PrefixSolver {
         const double size = std::abs(values(i, j));
         const double gap = std::abs(values(i, j) - coarse(i, j));
         require_finite({.value = gap});
+        // Both sweeps may lose the same small terms along an edge.
+        const auto steps = static_cast<double>(x_.ends[i] + y_.ends[j]);
         // Two words differ in their last rounding to a double too, but that spreads nowhere.
         const double own = in_doubles == nullptr
-                               ? difference_margin * gap + least * size
+                               ? difference_margin * gap + (32 + steps) * unit * size
                                : difference_margin * (gap - 2 * unit_roundoff * size);
         above[j] = worst = std::max(worst, std::max(own, above[j]));
         coarse(i, j) = in_doubles == nullptr
                            ? worst
-                           : worst + least * size + twofold_share * (*in_doubles)(i, j);
+                           : worst + 2 * unit * size + twofold_share * (*in_doubles)(i, j);
       }
     }
   }
