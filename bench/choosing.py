@@ -81,7 +81,9 @@ def main() -> None:
     for file in sorted(arguments.folder.glob("*_TRAIN.ts")):
         data = Data(file, arguments.most_points)
         for name, parameters in (variants(data) if arguments.variants else {"none": {}}).items():
-            print(f"| {data.name} | {name} | {data.score(arguments.kind, **parameters)} |", flush=True)
+            print(
+                f"| {data.name} | {name} | {data.score(arguments.kind, **parameters)} |", flush=True
+            )
 
 
 if __name__ == "__main__":

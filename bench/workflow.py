@@ -61,7 +61,9 @@ def against_pysiglib(seed: int, channels: int) -> None:
     torch, our_torch = import_module("torch"), import_module("freesig.torch")
     torch.set_num_threads(1)
     options = {"kind": "sig", "threads": 1}
-    print(f"| job | pySigLib {metadata.version('pysiglib')} | error | ms | our error | ms | ratio |")
+    print(
+        f"| job | pySigLib {metadata.version('pysiglib')} | error | ms | our error | ms | ratio |"
+    )
     print("|---|---|--:|--:|--:|--:|--:|")
 
     def pairs(function: Any, **keywords: Any) -> Any:

@@ -72,15 +72,15 @@ template <class T>
 void TransformLayout::fill_times(const Matrix<T>& points, Matrix<T>& result) const {
   const std::size_t time = data_columns();
   if (!spec_.own_times) {
-    for (std::size_t row = 0; row < rows(); ++row) {
+    for (std::size_t row = 0; points_ > 1 && row < rows(); ++row) {
       result(row, time) = static_cast<T>(row);
     }
     return;
   }
   require_rising_times(points, spec_.time_unit.has_value());
   const T duration = points(points_ - 1, channels_) - points(0, channels_);
-  result(0, time) =
-      points(0, channels_) - (points_ > 1 ? duration / static_cast<T>(points_ - 1) : T(1));
+  const auto steps = static_cast<T>(std::max<std::size_t>(points_ - 1, 1));
+  result(0, time) = points(0, channels_) - duration / steps;
   for (std::size_t point = 0; point < points_; ++point) {
     result(row_of(point), time) = points(point, channels_);
   }
@@ -120,14 +120,16 @@ Rational TransformLayout::factor(std::size_t column) const {
     return spec_.channel_scales.empty() ? spec_.scale
                                         : spec_.scale * spec_.channel_scales[channel_of(column)];
   }
+  // The kernel of one path is that against a lone origin, which must not move in time either.
+  if (points_ == 1) {
+    return 0;
+  }
   if (spec_.time_unit) {
     return spec_.time_weight / (*spec_.time_unit * (spec_.own_times ? 1 : copies_));
   }
-  Rational span = spec_.own_times ? Rational(base_) : Rational(rows() - 1);
-  if (spec_.own_times && points_ > 1) {
-    span = duration_of(path_) * Rational(points_ - 1 + base_, points_ - 1);
-  }
-  return span.is_zero() ? span : spec_.time_weight / span;
+  return spec_.time_weight / (spec_.own_times
+                                  ? duration_of(path_) * Rational(points_ - 1 + base_, points_ - 1)
+                                  : Rational(rows() - 1));
 }
 
 Matrix<double> TransformLayout::gather(const Matrix<double>& derivatives) const {

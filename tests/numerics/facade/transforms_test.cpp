@@ -47,6 +47,13 @@ TEST(Transforms, EvenTimesAreTheAddedTime) {
   }
 }
 
+TEST(Transforms, LeaveTheKernelOfOnePathWithoutAPartner) {
+  const Path path{{1, 2}, {0, 1}};
+  const KernelSpec spec{.add_time = true, .base_point = true};
+  EXPECT_NEAR(kernel(path, spec).value, kernel(transformed(path, spec)).value, 1e-12);
+  EXPECT_EQ(level_terms(path, spec, 4), level_terms(transformed(path, spec), {}, 4));
+}
+
 TEST(Transforms, KeepThePromiseForKernelsAndGradients) {
   for_each_setting<Ledger>(draws(60), [](Setting& setting, Ledger& ledger) {
     AwkwardMaker& make = setting.make;
