@@ -13,7 +13,6 @@ from importlib import import_module, metadata, util
 from typing import Any
 
 import numpy as np
-
 from peers import Array, brownian, error
 
 freesig: Any = import_module("freesig")
@@ -39,7 +38,8 @@ def worst(found: Sequence[Any], truth: Sequence[Array]) -> float:
 def race(label: str, ours: Callable[[float], Any], theirs: Callable[[Any], Any]) -> None:
     """For each of pySigLib's settings, freesig takes the loosest tolerance that errs no more."""
     truth = [np.asarray(part) for part in ours(1e-15)]
-    settings = [{"dyadic_order": 0}, *({"method": "polynomial", "order": p} for p in (2, 4, 8))]
+    settings: list[dict[str, Any]] = [{"dyadic_order": k} for k in (0, 2)]
+    settings += [{"method": "polynomial", "order": p} for p in (4, 8)]
     for setting in settings:
         their_error = worst(theirs(setting), truth)
         tolerance = next(
@@ -47,7 +47,7 @@ def race(label: str, ours: Callable[[float], Any], theirs: Callable[[Any], Any])
         )
         works = partial(theirs, setting), partial(ours, tolerance)
         their_time, our_time = map(min, times_in_turn(works, 7))
-        name = f"order {setting['order']}" if "order" in setting else "coarsest grid"
+        name = ", ".join(f"{key} {value}" for key, value in setting.items() if key != "method")
         print(
             f"| {label} | {name} | {their_error:.0e} | {1e3 * their_time:.1f} "
             f"| {worst(ours(tolerance), truth):.0e} | {1e3 * our_time:.1f} "

@@ -1,7 +1,7 @@
 """The kernels and their pull-backs as functions of flat lists of arrays, for Torch and JAX."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -159,7 +159,7 @@ class Call:
 
     def _unpack(self, arrays: Sequence[Floats]) -> tuple[list[Any], Any]:
         """The samples, and the options with the learned values."""
-        rest = iter(arrays)
+        rest: Iterator[Any] = iter(arrays)
         samples = [[next(rest) for _ in range(n)] if n else next(rest) for n in self.counts]
         options = dict(self.options)
         for name, value in zip(self.learned, rest, strict=True):

@@ -89,7 +89,7 @@ class Functions(ABC, Generic[Array]):
         return self._solve("kernel_scores", samples, settings, typed)
 
     def signature(self, X: Any, level: int, **options: Unpack[SeriesOptions]) -> Array:
-        """The signature to `level` of each (..., points, channels) path, flat and starting with 1."""
+        """The flat signature to `level` of each (..., points, channels) path, starting with 1."""
         settings: dict[str, Any] = {**options, "level": as_count(level, "level")}
         if self._is_array(settings.get("time_weight")):
             raise core.InputError("the time_weight of a signature must be a plain number")

@@ -58,7 +58,8 @@ def series(
     x: PathLike, y: PathLike | None = None, *, level: int, **options: Unpack[SeriesOptions]
 ) -> list[Fraction]:
     """The exact, signed terms of the kernel's series, for levels 0 to `level`."""
-    call = Request.of_pair(x, y, {**options})
+    whole: Options = {**options, "level": None}
+    call = Request.of_pair(x, y, whole)
     terms = core.series(*call.pair(), call.spec, as_count(level, "level"), call.run)
     return [to_fraction(term) for term in terms]
 

@@ -98,7 +98,7 @@ class _JaxFunctions(Functions[jax.Array]):
 
     def _apply(self, fields: tuple[Any, ...], arrays: list[Any], typed: list[Any]) -> jax.Array:
         dtype = jnp.result_type(*typed, float)
-        call = Call(*fields, (dtype.name, float(jnp.finfo(dtype).max)))
+        call = Call(*(*fields, (dtype.name, float(jnp.finfo(dtype).max))))
         # Once compiled, an error would come wrapped in one of JAX's own.
         call.check_options()
         return _solved(call, *arrays)

@@ -93,10 +93,13 @@ class PathKernel(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         options, normalize = self._options()
         fits_scale, fits_width = is_fitted_to_data(options)
-        options = {**options, "scale": self.scale_} if fits_scale else options
-        options = with_width(options, self.rbf_) if fits_width else options
+        if fits_scale:
+            options["scale"] = self.scale_
+        if fits_width:
+            options = with_width(options, self.rbf_)
         # The training paths have settled which way round the axes are.
-        call = Request(X, None, {**options, "channels_first": self.channels_first or False})
+        options["channels_first"] = self.channels_first or False
+        call = Request(X, None, options)
         rows, columns, settings = call.xs, self.paths_, call.settings
         # An index may be uneven in only one of the two samples.
         if settings.own_times != self._has_own_times:

@@ -50,7 +50,7 @@ def _as_constant(value: Any) -> Any:
 def _compiled_key(fields: tuple[Any, ...], options: dict[str, Any], dtype: Any) -> str:
     if (lift := options.get("static_kernel")) is not None:
         options = {**options, "static_kernel": lift[0](*lift[1:])}
-    call = Call(*fields, options, dtype)
+    call = Call(*(*fields, options, dtype))
     _compiled_calls.append(call)
     # Graphs are cached on disk, so the key must not stand for another call in another process.
     key = f"{hashlib.sha256(repr(call).encode()).hexdigest()}-{len(_compiled_calls)}"
@@ -164,7 +164,7 @@ def _solve(key: str, name: str, tensors: list[Tensor]) -> Tensor:
 
 
 def _solve_eagerly(fields: tuple[Any, ...], dtype: Any, tensors: list[Tensor]) -> Tensor:
-    call = Call(*fields, dtype)
+    call = Call(*(*fields, dtype))
     key = _Key(id(call))
     key.call = _calls[str(id(call))] = call
     return _solve(key, call.name, tensors)

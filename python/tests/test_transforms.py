@@ -57,7 +57,7 @@ def test_times_leave_shapes_padding_and_exact_input_alone(batch):
         padded.swapaxes(1, 2), weights=np.ones((2, 2)), times=TIMES, channels_first=True
     )
     short = freesig.gradient(batch[0, :3], batch[1], times=(TIMES[:3], TIMES))
-    assert found.X[0].T == pytest.approx(np.vstack([2 * short.x, np.zeros((2, 3))]))
+    assert pytest.approx(np.vstack([2 * short.x, np.zeros((2, 3))])) == found.X[0].T
     thirds = freesig.series([["0"], ["1/3"], ["1/3"]], level=2, times=[0, "0.1", "0.3"])
     assert thirds[2] == -(Fraction(1, 9) + 1) / 2
 
