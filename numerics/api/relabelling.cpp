@@ -151,7 +151,6 @@ Tally tally_relabellings(const Matrix<Estimate>& pool, std::size_t first_size, E
                          const Permutations& permutations, const Control& control) {
   // The statistic is symmetric in the samples, so the smaller one is drawn.
   const std::size_t size = pool.rows();
-  require_blocks(permutations, first_size, size - first_size);
   std::vector<std::size_t> smaller(std::min(first_size, size - first_size));
   std::iota(smaller.begin(), smaller.end(), smaller.size() == first_size ? 0 : first_size);
   const Relabeller relabeller(pool, smaller, estimator);

@@ -186,6 +186,7 @@ TwoSampleResult two_sample_test(Paths xs, Paths ys, const KernelSpec& spec,
   }
   require_at_most(static_cast<double>(permutations.count), most_permutations,
                   "the number of permutations");
+  require_blocks(permutations, xs.size(), ys.size());
   const Control solving = control.stage(0, 0.98);
   const auto tally_of = [&](const Matrix<Estimate>& kernels) {
     return tally_relabellings(kernels, xs.size(), options.estimator, permutations,
