@@ -24,6 +24,10 @@ void set_to_signatures(Batch paths, std::size_t channels, int level, std::span<d
 /// work space is proportional to their number, so a long path is cut into runs.
 void set_to_run(Feature& signature, std::span<const double> steps);
 
+/// The same for a run in each lane of the widest vectors, whose tensors lie side by side, and are
+/// zero.
+void set_to_runs_in_lanes(double* tensors, std::size_t channels, int level, Batch runs);
+
 /// Sets `by_steps` to the derivative of that signature's dot product with `partner`.
 void differentiate_run(const Feature& partner, std::span<const double> steps,
                        std::span<double> by_steps);

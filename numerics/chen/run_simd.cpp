@@ -473,6 +473,11 @@ void walk_paths(double* words, std::size_t channels, int level, Batch paths) {
   }
 }
 
+void walk_lanes(double* tensors, std::size_t channels, int level, Batch paths) {
+  store(broadcast(1), tensors);
+  if (level > 0) walk_paths<Job::prepend_in_lanes>(tensors, channels, level, paths);
+}
+
 void walk_batch(Batch paths, std::size_t channels, int level, std::span<double> rows) {
   const std::size_t words = rows.size() / paths.size();
   Buffer<double> scratch;
@@ -493,7 +498,7 @@ void walk_batch(Batch paths, std::size_t channels, int level, std::span<double> 
     }
     double* const tensors = scratch.reserve(words * width);
     std::fill_n(tensors, words * width, 0.0);
-    walk_paths<Job::prepend_in_lanes>(tensors, channels, level, group);
+    walk_lanes(tensors, channels, level, group);
     for (std::size_t k = 0; k < group.size(); ++k) {
       for (std::size_t w = 1; w < words; ++w) row[k * words + w] = tensors[w * width + k];
     }
@@ -509,6 +514,11 @@ namespace freesig::chen {
 HWY_EXPORT(walk_run);
 HWY_EXPORT(walk_run_back);
 HWY_EXPORT(walk_batch);
+HWY_EXPORT(walk_lanes);
+
+void set_to_runs_in_lanes(double* tensors, std::size_t channels, int level, Batch runs) {
+  HWY_DYNAMIC_DISPATCH(walk_lanes)(tensors, channels, level, runs);
+}
 
 std::size_t longest_run(int level) {
   // The work space grows as the square of the level.

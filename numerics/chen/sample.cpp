@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cmath>
 
+#include "freesig/numerics/runtime/divide_up.hpp"
+#include "freesig/numerics/runtime/lanes.hpp"
 #include "freesig/numerics/runtime/polled_for.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
 
@@ -90,21 +92,32 @@ SignedSample::SignedSample(const Problem& problem, const Survey& survey)
 bool SignedSample::sign_each(std::span<const Job> jobs, double caution, const Control& control) {
   std::atomic<bool> has_failed = false;
   std::atomic<std::size_t> words = words_;
-  polled_for(jobs.size(), control, [&](std::size_t k, unsigned /*worker*/) {
-    SignedSide& side = *jobs[k].side;
-    const std::size_t path = jobs[k].path;
-    Aim& aim = side.aims[path] = aim_for(problem_, surveyed(side).spreads[path],
-                                         other(side).envelope, path_tolerance(problem_));
-    aim.importance = caution * aim.importance;
-    aim.tolerance *= side.units[path] / std::cbrt(caution);
-    std::optional<Signed> found = has_failed ? std::nullopt : sign(side.paths[path], aim);
-    if (!found || static_cast<double>(words += found->whole.signature.entries().size()) >
-                      tuning::most_held_words) {
+  const auto keep = [&](const Job& job, Signing& done) {
+    if (!done.result && !has_failed) done.result = sign(*done.path, *done.aim);
+    if (!done.result ||
+        static_cast<double>(words += done.result->whole.signature.entries().size()) >
+            tuning::most_held_words) {
       has_failed = true;
       return;
     }
-    side.bounds[path] = found->bounds;
-    side.signatures[path].feature = std::move(found->whole.signature);
+    job.side->bounds[job.path] = done.result->bounds;
+    job.side->signatures[job.path].feature = std::move(done.result->whole.signature);
+  };
+  const bool fills_lanes = survey_.fills_lanes && caution <= 2;
+  const std::size_t batch = fills_lanes ? Lanes::count : 1;
+  polled_for(divide_up(jobs.size(), batch), control, [&](std::size_t index, unsigned /*worker*/) {
+    const auto group = jobs.subspan(index * batch, std::min(batch, jobs.size() - index * batch));
+    std::vector<Signing> signings;
+    signings.reserve(group.size());
+    for (const auto& [side, path] : group) {
+      Aim& aim = side->aims[path] = aim_for(problem_, surveyed(*side).spreads[path],
+                                            other(*side).envelope, path_tolerance(problem_));
+      aim.importance = caution * aim.importance;
+      aim.tolerance *= side->units[path] / std::cbrt(caution);
+      signings.push_back({&side->paths[path], &aim});
+    }
+    if (fills_lanes && !has_failed) sign_in_lanes(signings);
+    for (std::size_t k = 0; k < group.size(); ++k) keep(group[k], signings[k]);
   });
   words_ = words;
   for (SignedSide& side : sides_) {
@@ -138,7 +151,7 @@ bool SignedSample::sign_all(const Control& control) {
   for (SignedSide& side : sides_) {
     const auto& order = surveyed(side).order;
     for (std::size_t k = 0; k < order.size(); ++k) {
-      (k < 4 + order.size() / 16 ? first : rest).push_back({&side, order[k]});
+      (k < Lanes::count * (1 + order.size() / 128) ? first : rest).push_back({&side, order[k]});
     }
   }
   const double share = rest.empty() ? 1 : 0.2;

@@ -22,6 +22,8 @@ struct Survey {
   };
   Side rows{};
   Side columns{};
+  /// Whether most paths are small enough to be signed side by side.
+  bool fills_lanes = false;
   double seconds = 0;
 };
 

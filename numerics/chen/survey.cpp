@@ -40,7 +40,8 @@ LevelNorms continued(const Signed& found) {
 
 std::optional<Survey> survey(const Problem& problem, double budget) {
   const PairSet& pairs = problem.pairs;
-  const std::span<const Steps> others = pairs.ys.first(has_two_sides(problem) ? pairs.ys.size() : 0);
+  const std::span<const Steps> others =
+      pairs.ys.first(has_two_sides(problem) ? pairs.ys.size() : 0);
   const std::size_t channels = pairs.xs.front().channels();
   const auto d = static_cast<double>(channels);
   const auto paths = static_cast<double>(pairs.xs.size() + others.size());
@@ -98,6 +99,7 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
         problem.output == Output::means
             ? paths
             : static_cast<double>(pairs.size()) * (descends ? 2 * d : 1 / std::pow(d, spared));
+    result.fills_lanes = !descends && paths > 4 && words <= tuning::most_words_in_a_lane_tree;
     result.seconds =
         passes * paths * tuning::signing_seconds(steps / paths, words, level, d, level == highest) +
         products * (2 * words + 100) * tuning::flop_seconds;

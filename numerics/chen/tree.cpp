@@ -69,16 +69,14 @@ class Signer {
       : path_(path),
         aim_(aim),
         channels_(static_cast<double>(path.channels())),
-        depths_(std::log2(std::max(2.0, static_cast<double>(path.size()) / 8))) {}
+        depths_(depths_for(path.size())) {}
 
   /// Returns false if it gave up.
   bool sign(std::size_t first, std::size_t count, Part& part, Bounds& bounds) {
     const bool is_root = count == path_.size();
     const std::span<const double> lengths = path_.lengths().subspan(first, count);
-    // The root takes what the parts leave of the tolerance. They may take 40%, and the long ones
-    // most, since they cost the most.
-    const double fraction = static_cast<double>(count) / static_cast<double>(path_.size());
-    const double share = is_root ? 1 : fraction * (0.125 * std::sqrt(fraction) + 0.1 / depths_);
+    const double share = share_of(
+        is_root ? 1 : static_cast<double>(count) / static_cast<double>(path_.size()), depths_);
     const LevelNorms& importance = is_root ? aim_.partners : aim_.importance;
     const auto level_for = [&](const LevelNorms& norms, const LevelNorms& slopes,
                                double allowance) {
@@ -109,8 +107,7 @@ class Signer {
         set_to_run(part.signature, path_.increments().entries().subspan(first * path_.channels(),
                                                                         count * path_.channels()));
         bounds.dropped = bounds.rounding = bounds.dropped_slopes = {};
-        // Each term takes a rounding for each step, and three for each letter.
-        cut(part, bounds, line, static_cast<double>(count) + 4 * level);
+        cut(part, bounds, line, run_roundings(count, level));
         return true;
       }
     }
@@ -191,6 +188,24 @@ LevelNorms Bounds::reach() const {
   return largest;
 }
 
+double depths_for(std::size_t steps) {
+  return std::log2(std::max(2.0, static_cast<double>(steps) / 8));
+}
+
+// The root takes what the parts leave. They may take 40%, and the long ones most, since they cost
+// the most.
+double share_of(double fraction, double depths) {
+  return fraction == 1 ? 1 : fraction * (0.125 * std::sqrt(fraction) + 0.1 / depths);
+}
+
+int trim(Bounds& bounds, int level, const Aim& aim) {
+  level = std::min(level, bounds.norms.level_for(aim.partners,
+                                                 aim.tolerance - bounds.dropped.dot(aim.partners)));
+  bounds.dropped += bounds.norms.above(level);
+  bounds.norms = bounds.norms.up_to(level);
+  return level;
+}
+
 std::optional<Signed> sign(const Steps& path, const Aim& aim) {
   Signer signer(path, aim);
   Signed result;
@@ -199,15 +214,10 @@ std::optional<Signed> sign(const Steps& path, const Aim& aim) {
     return std::nullopt;
   }
   result.seconds = signer.seconds();
-  // The last levels were computed for their bounds' sake, and their true norms may not be needed.
-  Bounds& bounds = result.bounds;
-  const int level =
-      bounds.norms.level_for(aim.partners, aim.tolerance - bounds.dropped.dot(aim.partners));
-  if (!aim.has_slopes && level < result.whole.signature.level() &&
-      aim.most_level == LevelNorms::count) {
-    result.whole.signature = result.whole.signature.cut_at(level);
-    bounds.dropped += bounds.norms.above(level);
-    bounds.norms = bounds.norms.up_to(level);
+  Feature& signature = result.whole.signature;
+  if (!aim.has_slopes && aim.most_level == LevelNorms::count) {
+    const int level = trim(result.bounds, signature.level(), aim);
+    if (level < signature.level()) signature = signature.cut_at(level);
   }
   return result;
 }

@@ -60,6 +60,29 @@ struct Signed {
 /// a level would not fit in memory.
 [[nodiscard]] std::optional<Signed> sign(const Steps& path, const Aim& aim);
 
+struct Signing {
+  const Steps* path;
+  const Aim* aim;
+  std::optional<Signed> result{};
+};
+
+/// As `sign`, without slopes or parts. It leaves out the paths whose tensors are too large for
+/// lanes.
+void sign_in_lanes(std::span<Signing> paths);
+
+// What the two trees share.
+
+[[nodiscard]] double depths_for(std::size_t steps);
+/// Of the tolerance, for a part that has this fraction of the steps.
+[[nodiscard]] double share_of(double fraction, double depths);
+/// The most that any term of a run's signature takes.
+[[nodiscard]] inline double run_roundings(std::size_t steps, int level) {
+  return static_cast<double>(steps) + 4 * level;
+}
+/// The last levels of a root are computed for their bounds' sake. This drops those whose true norms
+/// do not matter, and returns the level that is left.
+[[nodiscard]] int trim(Bounds& bounds, int level, const Aim& aim);
+
 /// The derivative of the dot product of a path's signature with `partner`, by its steps.
 [[nodiscard]] Matrix<double> differentiate(const Matrix<double>& steps, const Feature& partner);
 /// The same for a tree whose parts were kept. The partner's level is at most the tree's.
