@@ -87,15 +87,12 @@ Rational fitted_width(const std::vector<const Path*>& paths, KernelSpec spec) {
     }
   }
   std::vector<double> distances;
+  std::vector<double> gap(drawn[0].second.size());
   for (std::size_t a = 0; a < drawn.size(); ++a) {
     cancellation_point();
     for (std::size_t b = 0; b < a; ++b) {
-      double square = 0;
-      for (std::size_t c = 0; c < drawn[a].second.size(); ++c) {
-        const double gap = drawn[a].second[c] - drawn[b].second[c];
-        square += gap * gap;
-      }
-      distances.push_back(std::sqrt(square));
+      std::ranges::transform(drawn[a].second, drawn[b].second, gap.begin(), std::minus<>());
+      distances.push_back(euclidean_length(gap));
     }
   }
   return three_digits(median_size(std::move(distances)));

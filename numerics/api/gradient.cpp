@@ -31,30 +31,44 @@ void require_differentiable(const KernelSpec& spec, double tolerance) {
   }
 }
 
-/// How many times the error that a route reports can reach the derivative by an input point. Under
-/// lead-lag each coordinate is used four times, and a rough lift moves faster than its point.
-double error_gain(const PairSet& pairs, const KernelSpec& spec) {
+double largest_stretch(const PairSet& pairs) {
   double stretch = 1;
   for (const std::span<const Steps> paths : {pairs.xs, pairs.own_ys()}) {
     for (const Steps& path : paths) {
       stretch = std::max(stretch, path.stretch());
     }
   }
-  return (spec.lead_lag ? 4 : 1) * stretch;
+  return stretch;
 }
 
 GramDerivative solve_derivative(Problem problem, const Matrix<double>& weights,
                                 const Control& control) {
   problem.output = Output::derivative;
   problem.pairs.weights = &weights;
-  const double gain = error_gain(problem.pairs, *problem.spec);
+  // A route's error reaches an input point this many times: under lead-lag each coordinate is used
+  // four times, and a rough lift moves faster than its point.
+  const double uses = problem.spec->lead_lag ? 4 : 1;
+  const double stretch = largest_stretch(problem.pairs);
+  const double gain = uses * stretch;
   problem.accuracy = gain > 1 ? problem.accuracy.shared(gain) : problem.accuracy;
-  const Chooser chooser(problem, control);
-  chooser.announce(control);
-  GramDerivative found = chooser.solve(control).derivative;
+  GramDerivative found;
+  try {
+    const Chooser chooser(problem, control);
+    chooser.announce(control);
+    found = chooser.solve(control).derivative;
+  } catch (const LimitError&) {
+    // Only these routes have no higher precision, and their own advice knows nothing of the lift.
+    if (stretch < 10 || !is_normalized(problem.spec->kind) || problem.spec->level) {
+      throw;
+    }
+    throw LimitError(
+        fmt::format("this gradient is out of reach of doubles, as the lift stretches a short step "
+                    "{:.0f} times; "
+                    "raise the tolerance, use fewer points, or take a smoother lift",
+                    stretch));
+  }
   found.error *= gain;
-  // A point's uses add up.
-  found.steepest *= problem.spec->lead_lag ? 4 : 1;
+  found.steepest *= uses;
   return found;
 }
 

@@ -100,6 +100,13 @@ RoundedPath round_path(const Path& path, const KernelSpec& spec, Merging merging
   return round_exact_path(path, spec, merging);
 }
 
+std::size_t padded_width(std::size_t steps) {
+  // One spare block, so that a vector can be loaded one place further on.
+  return (steps / Steps::padding + 2) * Steps::padding;
+}
+
+}  // namespace
+
 double euclidean_length(std::span<const double> step) {
   const double squares = std::inner_product(step.begin(), step.end(), step.begin(), 0.0);
   if (squares > 1e-280 && squares < 1e280) {
@@ -108,13 +115,6 @@ double euclidean_length(std::span<const double> step) {
   return std::accumulate(step.begin(), step.end(), 0.0,
                          [](double length, double entry) { return std::hypot(length, entry); });
 }
-
-std::size_t padded_width(std::size_t steps) {
-  // One spare block, so that a vector can be loaded one place further on.
-  return (steps / Steps::padding + 2) * Steps::padding;
-}
-
-}  // namespace
 
 Steps::Steps(const Path& path, const KernelSpec& spec, Merging merging) : lift_(lift_of(spec)) {
   RoundedPath rounded = round_path(path, spec, merging);

@@ -16,6 +16,9 @@
 
 namespace freesig {
 
+/// Without overflow or underflow.
+[[nodiscard]] double euclidean_length(std::span<const double> step);
+
 /// How large a path is in feature space.
 struct Extent {
   /// The longest chord, nearly.

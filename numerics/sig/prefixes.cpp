@@ -62,19 +62,25 @@ class PrefixSolver {
     if (std::optional<PrefixKernels> found = solve_if_small()) {
       return std::move(*found);
     }
-    PrefixKernels found = refine(nullptr);
-    if (excess_of(found) > 1 && !has_opaque_lift(x_.spec)) {
-      found = refine(&found.errors);
+    Judged best = refine(nullptr);
+    if (best.excess > 1 && !has_opaque_lift(x_.spec)) {
+      best = refine(&best.found.errors);
     }
-    if (excess_of(found) > 1) {
+    if (best.excess > 1) {
       throw LimitError(
           "these prefix kernels cancel too much to reach the tolerance; scale the paths down, or "
           "raise the tolerance");
     }
-    return found;
+    return std::move(best.found);
   }
 
  private:
+  struct Judged {
+    PrefixKernels found;
+    /// How many times too large the worst error is.
+    double excess = 0;
+  };
+
   [[nodiscard]] Matrix<double> ones() const { return {x_.ends.size(), y_.ends.size(), 1.0}; }
 
   [[nodiscard]] SweepPlan plan(double tightening, std::span<const std::size_t> allowed,
@@ -151,7 +157,7 @@ class PrefixSolver {
   }
 
   /// Two sweeps of one cutting. They are in two words if the errors in doubles are given.
-  [[nodiscard]] PrefixKernels compare(double tightening, const Matrix<double>* in_doubles) const {
+  [[nodiscard]] Judged compare(double tightening, const Matrix<double>* in_doubles) const {
     const std::span<const std::size_t> all =
         in_doubles == nullptr ? std::span<const std::size_t>(degrees) : twofold_degrees;
     const SweepPlan cut =
@@ -172,55 +178,54 @@ class PrefixSolver {
       sweep_twofold(both, higher, found.values, control_.stage(0.5, 1));
       found.route = "sweep in pairs of doubles";
     }
-    replace_by_errors(found.errors, found.values, in_doubles);
-    return found;
+    const double excess = replace_by_errors(found.errors, found.values, in_doubles);
+    return {std::move(found), excess};
   }
 
   /// An entry feels what went wrong in all its own prefixes, so it takes their largest difference.
-  void replace_by_errors(Matrix<double>& coarse, const Matrix<double>& values,
-                         const Matrix<double>* in_doubles) const {
+  /// Returns the excess.
+  double replace_by_errors(Matrix<double>& coarse, const Matrix<double>& values,
+                           const Matrix<double>* in_doubles) const {
     const double unit = unit_roundoff * std::sqrt(x_.steps.magnitude() * y_.steps.magnitude());
+    // Both sweeps in doubles may lose the same small terms along an edge. Those in two words differ
+    // in their last rounding to a double too, but that spreads nowhere.
+    const double each_step = in_doubles == nullptr ? unit : 0;
+    const double least = in_doubles == nullptr ? 32 * unit : -2 * unit * difference_margin;
+    const std::vector<double> y_steps(y_.ends.begin(), y_.ends.end());
     std::vector<double> above(values.columns(), unit_roundoff);
+    double excess = 0;
+    double gaps = 0;
     for (std::size_t i = 0; i < values.rows(); ++i) {
+      const double of_row = least + each_step * static_cast<double>(x_.ends[i]);
       double worst = 0;
       for (std::size_t j = 0; j < values.columns(); ++j) {
         const double size = std::abs(values(i, j));
         const double gap = std::abs(values(i, j) - coarse(i, j));
-        require_finite({.value = gap});
-        // Both sweeps may lose the same small terms along an edge.
-        const auto steps = static_cast<double>(x_.ends[i] + y_.ends[j]);
-        // Two words differ in their last rounding to a double too, but that spreads nowhere.
-        const double own = in_doubles == nullptr
-                               ? difference_margin * gap + (32 + steps) * unit * size
-                               : difference_margin * (gap - 2 * unit_roundoff * size);
+        gaps += gap;
+        const double own = difference_margin * gap + (of_row + each_step * y_steps[j]) * size;
         above[j] = worst = std::max(worst, std::max(own, above[j]));
-        coarse(i, j) = in_doubles == nullptr
-                           ? worst
-                           : worst + 2 * unit * size + twofold_share * (*in_doubles)(i, j);
+        const double error = in_doubles == nullptr
+                                 ? worst
+                                 : worst + 2 * unit * size + twofold_share * (*in_doubles)(i, j);
+        coarse(i, j) = error;
+        if (const double scale = std::max(1.0, size - error); error > excess * scale) {
+          excess = error / scale;
+        }
       }
     }
-  }
-
-  /// How many times too large the worst error is.
-  [[nodiscard]] double excess_of(const PrefixKernels& found) const {
-    double worst = 0;
-    for (std::size_t k = 0; k < found.values.entries().size(); ++k) {
-      const double error = found.errors.data()[k];
-      const double room = accuracy_.limit * std::max(1.0, std::abs(found.values.data()[k]) - error);
-      worst = error > worst * room ? error / room : worst;
-    }
-    return worst;
+    require_finite({.value = gaps});
+    return excess / accuracy_.limit;
   }
 
   /// Cuts finer for as long as that helps.
-  [[nodiscard]] PrefixKernels refine(const Matrix<double>* in_doubles) const {
+  [[nodiscard]] Judged refine(const Matrix<double>* in_doubles) const {
     double tightening = in_doubles == nullptr ? 1 : 1e4;
     double before = HUGE_VAL;
     for (int round = 0;; ++round) {
-      PrefixKernels found = compare(tightening, in_doubles);
-      const double ratio = excess_of(found);
+      Judged judged = compare(tightening, in_doubles);
+      const double ratio = judged.excess;
       if (ratio <= 1 || !(ratio < before / 4) || round == most_refinements) {
-        return found;
+        return judged;
       }
       before = ratio;
       tightening = tightened(tightening, 100 * ratio);

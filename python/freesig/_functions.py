@@ -20,6 +20,10 @@ class Functions(ABC, Generic[Array]):
     def _is_array(self, value: object) -> bool: ...
 
     @abstractmethod
+    def _is_varied(self, value: object) -> bool:
+        """Whether it is an array that is traced, or that needs a gradient."""
+
+    @abstractmethod
     def _as_array(self, values: Any) -> Any:
         """From an array of any kind, or nested lists, which may hold arrays."""
 
@@ -173,6 +177,9 @@ class Functions(ABC, Generic[Array]):
         arrays: list[Any] = []
         ranks: list[int] = []
         leadings: dict[str, Shape] = {}
+        times = options.get("times")
+        if any(map(self._is_varied, times if isinstance(times, list | tuple) else [times])):
+            raise core.InputError('times must be constant; or give them as a channel, with "last"')
         axis = -2 if options.get("channels_first") else -1
         for label, sample in samples.items():
             is_list = isinstance(sample, list)

@@ -84,6 +84,9 @@ class _JaxFunctions(Functions[jax.Array]):
     def _is_array(self, value: object) -> bool:
         return isinstance(value, jax.Array)
 
+    def _is_varied(self, value: object) -> bool:
+        return isinstance(value, jax.core.Tracer)
+
     def _as_array(self, values: Any) -> jax.Array:
         try:
             array = jnp.asarray(values)

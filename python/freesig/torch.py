@@ -157,6 +157,8 @@ class _Solved(torch.autograd.Function):
         return None, None, *placed(found, wanted)
 
 
+# The compiler's own tracing of a Function has no vmap rule.
+@torch.compiler.allow_in_graph
 def _solve(key: str, name: str, tensors: list[Tensor]) -> Tensor:
     is_ready = name in ONE_PASS and torch.is_grad_enabled()
     ready = "".join("1" if is_ready and tensor.requires_grad else "0" for tensor in tensors)
@@ -173,6 +175,9 @@ def _solve_eagerly(fields: tuple[Any, ...], dtype: Any, tensors: list[Tensor]) -
 class _TorchFunctions(Functions[Tensor]):
     def _is_array(self, value: object) -> bool:
         return isinstance(value, Tensor)
+
+    def _is_varied(self, value: object) -> bool:
+        return isinstance(value, Tensor) and value.requires_grad
 
     def _as_array(self, values: Any) -> Tensor:
         if hasattr(values, "dtype"):

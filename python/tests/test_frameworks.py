@@ -133,10 +133,10 @@ def test_leading_axes_vmap_and_compiling_agree_with_a_loop(lib, batch, name):
 
     values = np.stack([function(part) for part in X])
     slopes = np.stack([lib.grad(loss)(part) for part in X])
-    for mapped in (function, lib.vmap(function), lib.compiled(function)):
+    for mapped in (function, lib.vmap(function), lib.compiled(lib.vmap(function))):
         assert np.asarray(mapped(X)) == pytest.approx(values)
     mapped_loss = lib.grad(lambda X: lib.vmap(loss)(X).sum())
-    for gradient in (lib.grad(loss), lib.vmap(lib.grad(loss)), mapped_loss):
+    for gradient in (lib.grad(loss), lib.vmap(lib.grad(loss)), lib.compiled(mapped_loss)):
         assert np.asarray(gradient(X)) == pytest.approx(slopes)
 
 
@@ -154,6 +154,8 @@ def test_times_and_padding(lib, batch):
     slope = lib.grad(lambda X: lib.fs.gram(X, **options).sum())(lib.array(X))
     expected = freesig.gram_gradient(X, weights=np.ones((2, 2)), **options).X
     assert np.asarray(slope) == pytest.approx(np.array(expected))
+    with pytest.raises(freesig.InputError, match="times must be constant"):
+        lib.grad(lambda t: lib.fs.gram(lib.array(batch), times=t).sum())(lib.array(np.arange(5.0)))
 
 
 def test_a_second_derivative_is_an_error(lib, batch):
