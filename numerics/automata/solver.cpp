@@ -30,8 +30,8 @@ const Steps& path_at(const PairSet& pairs, std::size_t k) {
   return k < pairs.xs.size() ? pairs.xs[k] : pairs.ys[k - pairs.xs.size()];
 }
 
-Compressor compressor_of(const Problem& problem, std::size_t k, double most_seconds) {
-  return {path_at(problem.pairs, k), share_of_a_path * problem.accuracy.tolerance, most_seconds};
+Compressor compressor_of(const Problem& problem, std::size_t k, double most_seconds, double most_spent) {
+  return {path_at(problem.pairs, k), share_of_a_path * problem.accuracy.tolerance, most_seconds, most_spent};
 }
 
 double pace_of(const Part& part) {
@@ -78,7 +78,7 @@ class Forest {
     }
     const std::size_t known = is_tried ? trial_.start.steps : 0;
     if (has_failed_ || (count < known && first < known)) return;
-    const Compressor compressor = compressor_of(problem_, path, trial_.most_seconds);
+    const Compressor compressor = compressor_of(problem_, path, trial_.most_seconds, 2 * trial_.most_seconds);
     const auto held = [&](std::size_t n) -> Part& { return nodes_[2 * parts_ * path + n]; };
     std::optional<Part> part =
         first == 0 && known > 0 && (count == known || node >= parts_)
@@ -125,16 +125,18 @@ std::optional<Trial> try_largest(const Problem& problem, double budget) {
   for (std::size_t k = 0; k < path_count(pairs); ++k) {
     // Time grows about as the square of the spread, and far more slowly with the steps.
     const Steps& path = path_at(pairs, k);
-    const double size = std::pow(2 + extent(path).spread, 2) * std::sqrt(path.size());
+    const Extent whole = extent(path);
+    if (whole.diameter > tuning::longest_chord_of_automata) return std::nullopt;
+    const double size = std::pow(2 + whole.spread, 2) * std::sqrt(path.size());
     sizes += size;
     if (size > largest) trial.path = k;
     largest = std::max(largest, size);
   }
   const double copies = largest > 0 ? sizes / largest : paths;
   const std::size_t steps = path_at(pairs, trial.path).size();
-  const Compressor compressor = compressor_of(problem, trial.path, budget / copies);
   const double tail = share_of_the_tail * problem.accuracy.tolerance;
   const double patience = std::min(budget / 14, tuning::most_seconds_of_a_trial);
+  const Compressor compressor = compressor_of(problem, trial.path, budget / copies, 3 * patience);
 
   std::optional<Part> part = compressor.part(0, std::min<std::size_t>(steps, 1));
   double dot_seconds = 0;

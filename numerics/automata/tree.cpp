@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "freesig/core/limits.hpp"
 #include "freesig/numerics/problem/problem.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
 
@@ -22,8 +23,8 @@ bool is_small(std::size_t channels, int level) {
 
 }  // namespace
 
-Compressor::Compressor(const Steps& path, double tolerance, double most_seconds)
-    : path_(path), tolerance_(std::min(tolerance, loosest_tolerance)), most_seconds_(most_seconds) {
+Compressor::Compressor(const Steps& path, double tolerance, double most_seconds, double most_spent)
+    : path_(path), tolerance_(std::min(tolerance, loosest_tolerance)), most_seconds_(most_seconds), most_spent_(most_spent) {
   const double longest = path.size() == 0 ? 0 : std::ranges::max(path.lengths());
   depths_ = std::ceil(std::log2(static_cast<double>(path.size() + 1))) +
             std::ceil(std::log2(1 + longest / fock::longest_segment)) + 2;
@@ -93,7 +94,11 @@ std::optional<Part> Compressor::join(Part left, Part right, double share) const 
   if (!part.is_plain()) {
     convert(left, allowance / 2);
     convert(right, allowance / 2);
-    if (left.automaton.states() + right.automaton.states() > tuning::most_states) {
+    const auto states = static_cast<double>(left.automaton.states() + right.automaton.states());
+    const auto d = static_cast<double>(channels);
+    if (states > tuning::most_states || !fits_in_memory(tuning::join_bytes(states, d)) ||
+        left.account.seconds + right.account.seconds + tuning::least_join_seconds(states, d) >
+            most_spent_) {
       return std::nullopt;
     }
     spend(part, allowance, [&](double allowed, Account& account) {

@@ -35,10 +35,10 @@ struct Compressed {
 
 /// Compresses one path up a binary tree. A unitary keeps the norm of what it multiplies, so the
 /// errors of the parts add up. Each call gives up, with no value, once the whole path is seen to
-/// need more than `most_seconds`.
+/// need more than `most_seconds`, or before its own part would take more than `most_spent`.
 class Compressor {
  public:
-  Compressor(const Steps& path, double tolerance, double most_seconds);
+  Compressor(const Steps& path, double tolerance, double most_seconds, double most_spent);
 
   [[nodiscard]] std::optional<Part> part(std::size_t first, std::size_t count) const;
   [[nodiscard]] std::optional<Part> join(Part left, Part right) const;
@@ -67,6 +67,7 @@ class Compressor {
   double tolerance_;
   double depths_;
   double most_seconds_;
+  double most_spent_;
 };
 
 }  // namespace freesig::automata

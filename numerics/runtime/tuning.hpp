@@ -146,8 +146,15 @@ inline constexpr double factoring_seconds(double entries, double rank) {
 inline constexpr double seconds_of_a_plain_part = 6e-7;
 /// A feature stays plain while its exact automaton would have at most so many states.
 inline constexpr double most_states_of_a_feature = 64;
-/// Beyond this a join takes about a minute.
-inline constexpr std::size_t most_states = 3000;
+/// Beyond this a join takes minutes. A chord this long needs more, in all but a line.
+inline constexpr double most_states = 3000;
+inline constexpr double longest_chord_of_automata = 100;
+inline constexpr double least_join_seconds(double states, double channels) {
+  return 1e-9 * channels * states * states * states;
+}
+inline constexpr double join_bytes(double states, double channels) {
+  return 8 * (40 + 4 * channels) * states * states;
+}
 /// A join seldom costs less than this many times one of half as many steps.
 inline constexpr double least_pace_of_joins = 1.5;
 inline constexpr double usual_pace_of_joins = 4;
