@@ -78,11 +78,16 @@ def against_pysiglib(seed: int, channels: int) -> None:
         lambda tol: pairs(our_torch.paired, tol=tol, **options),
         lambda setting: pairs(peer_torch.sig_kernel, **setting),
     )
+
+    def their_grid(setting: Any) -> Any:
+        stride = 2 ** setting.get("dyadic_order", 0)
+        return [peer.sig_kernel(x, y, return_grid=True, **setting)[::stride, ::stride]]
+
     x, y = (path.copy() for path in brownian(2, 499, channels, seed))
     race(
         "prefix grid, 500 by 500",
         lambda tol: [freesig.prefix_kernels(x, y, tol=tol, **options)],
-        lambda setting: [peer.sig_kernel(x, y, return_grid=True, **setting)],
+        their_grid,
     )
     rows, columns = brownian(40, 64, channels, seed), brownian(40, 64, channels, seed + 1)
     lift, their_lift = freesig.Matern(1.5, 1), peer.Matern32Kernel(1.0)
