@@ -11,15 +11,12 @@ namespace freesig {
 namespace {
 
 template <class T>
-void require_rising_times(const Matrix<T>& points, bool may_stand_still) {
+void require_rising_times(const Matrix<T>& points) {
   const std::size_t time = points.columns() - 1;
   for (std::size_t i = 1; i < points.rows(); ++i) {
     if (points(i, time) < points(i - 1, time)) {
       throw InputError(fmt::format("the times run backwards at point {} (counted from 0)", i));
     }
-  }
-  if (!may_stand_still && points.rows() > 1 && points(0, time) == points(points.rows() - 1, time)) {
-    throw InputError("the times of a path are all the same");
   }
 }
 
@@ -77,7 +74,7 @@ void TransformLayout::fill_times(const Matrix<T>& points, Matrix<T>& result) con
     }
     return;
   }
-  require_rising_times(points, spec_.time_unit.has_value());
+  require_rising_times(points);
   const T duration = points(points_ - 1, channels_) - points(0, channels_);
   const auto steps = static_cast<T>(std::max<std::size_t>(points_ - 1, 1));
   result(0, time) = points(0, channels_) - duration / steps;
@@ -127,9 +124,14 @@ Rational TransformLayout::factor(std::size_t column) const {
   if (spec_.time_unit) {
     return spec_.time_weight / (*spec_.time_unit * (spec_.own_times ? 1 : copies_));
   }
-  return spec_.time_weight / (spec_.own_times
-                                  ? duration_of(path_) * Rational(points_ - 1 + base_, points_ - 1)
-                                  : Rational(rows() - 1));
+  if (!spec_.own_times) {
+    return spec_.time_weight / (rows() - 1);
+  }
+  const Rational duration = duration_of(path_);
+  if (duration.is_zero()) {
+    throw InputError("the times of a path are all the same, or end where they start");
+  }
+  return spec_.time_weight / (duration * Rational(points_ - 1 + base_, points_ - 1));
 }
 
 Matrix<double> TransformLayout::gather(const Matrix<double>& derivatives) const {

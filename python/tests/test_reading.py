@@ -109,7 +109,7 @@ def test_transformer_honours_the_layout(walks: np.ndarray) -> None:
     from freesig.sklearn import PathKernel
 
     X = spoilt(walks).swapaxes(1, 2)
-    transformer = PathKernel(channels_first=True, missing="skip").fit(X[:2])
+    transformer = PathKernel(scale=1, channels_first=True, missing="skip").fit(X[:2])
     assert np.array_equal(transformer.transform(X), freesig.gram(walks, walks[:2]))
     with pytest.raises(freesig.InputError, match="channels_first=True"):
         PathKernel().fit(X)
