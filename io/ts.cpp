@@ -10,6 +10,7 @@
 #include "freesig/io/channels.hpp"
 #include "freesig/io/holes.hpp"
 #include "freesig/io/order.hpp"
+#include "freesig/io/stamps.hpp"
 #include "freesig/io/tagged.hpp"
 
 namespace freesig::io {
