@@ -5,8 +5,11 @@
 #include <set>
 
 #include "freesig/combinatorics/moments.hpp"
+#include "freesig/core/error.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
+#include "freesig/numerics/lifts.hpp"
+#include "freesig/numerics/paired.hpp"
 #include "freesig/numerics/random/monte_carlo.hpp"
 #include "freesig/numerics/schemes.hpp"
 #include "freesig/numerics/signature.hpp"
@@ -69,6 +72,29 @@ TEST_P(OnBackEnd, RaggedSchemesMatchExactValues) {
     RC_ASSERT(within(scheme_values(scheme, xs, ys, here(spec), refinement), exact,
                      std::vector(3, 1e-14)));
   }));
+}
+
+TEST_P(OnBackEnd, PairedKernelsTakeEveryTransformButOnlyTheGaussian) {
+  const std::vector<Path> xs{{{1, 0, 0}, {2, 1, 1}, {0, 1, 5}}, {{0, 1, 2}, {1, 1, 3}}};
+  const std::vector<Path> ys{xs[1], {{1, 1, 0}, {0, 2, 4}, {1, 0, 6}, {2, 2, 7}}};
+  for (const Kind kind : {Kind::sd, Kind::sig}) {
+    KernelSpec spec{.kind = kind,
+                    .rbf_sigma = 2,
+                    .channel_scales = {1, Rational(1, 2)},
+                    .base_point = true,
+                    .own_times = true};
+    const bool is_on_device = here(spec).accelerator != nullptr;
+    const Matrix<Estimate> found = paired(xs, ys, here(spec));
+    for (std::size_t k = 0; k < xs.size(); ++k) {
+      EXPECT_EQ(std::string_view(found(k, 0).route).ends_with("on the device"), is_on_device);
+      EXPECT_NEAR(found(k, 0).value, certified_kernel(xs[k], ys[k], spec, 17).to_double(),
+                  found(k, 0).error());
+    }
+    spec.lift = matern(Rational(3, 2));
+    if (is_on_device) {
+      EXPECT_THROW((void)paired(xs, ys, here(spec)), LimitError);
+    }
+  }
 }
 
 TEST_P(OnBackEnd, SchemesObeyTheoremFourOneAndTheSharperBound) {
