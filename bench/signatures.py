@@ -5,12 +5,14 @@ import argparse
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module, util
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from peers import Array, best_time, brownian, error
 
 SAMPLE = 16
+REAL_SERIES = ["GunPoint_TEST", "OSULeaf_TRAIN"]
 
 
 def freesig() -> Any:
@@ -35,7 +37,10 @@ def quickest_peer(
     allowed = error_of(by_signatures(sample, level))
     best = f"signatures, level {level}", best_time(partial(by_signatures, paths, level))
     times = len(paths) * (len(paths) + 1) / (len(sample) * (len(sample) + 1))
-    for name, key, settings in [("dyadic", "dyadic_order", {}), ("polynomial", "order", {"method": "polynomial"})]:
+    for name, key, settings in [
+        ("dyadic", "dyadic_order", {}),
+        ("polynomial", "order", {"method": "polynomial"}),
+    ]:
         for order in range(0 if name == "dyadic" else 2, 14):
             solve = partial(pysiglib().sig_kernel_gram, sample, sample, **settings, **{key: order})
             seconds = times * best_time(solve, budget=0.1)
@@ -52,7 +57,9 @@ def compare_gram(name: str, paths: Array, level: int) -> None:
     sizes = freesig().paired(paths, paths, kind="sig", tol=1e-3)
     chosen = np.union1d(np.argsort(sizes)[-SAMPLE // 2 :], np.arange(SAMPLE // 2))
     truth = gram(paths[chosen], tol=1e-15, method="sweep")
-    method, theirs, allowed = quickest_peer(paths, level, partial(error, truth=truth), paths[chosen])
+    method, theirs, allowed = quickest_peer(
+        paths, level, partial(error, truth=truth), paths[chosen]
+    )
     tolerance = min(1.0, 64 * allowed)
     while (ours := error(gram(paths, tol=tolerance)[np.ix_(chosen, chosen)], truth)) > allowed:
         tolerance /= 2
@@ -70,7 +77,7 @@ def verdict(ratio: float) -> str:
     return f"{ratio:.1f}" if ratio >= 2 else f"**{ratio:.1f}**"
 
 
-def print_grams(series: str | None) -> None:
+def print_grams(series: Path) -> None:
     print("\n### Signature Gram matrices in few channels\n")
     print(
         "| data | paths | steps | channels | pySigLib's quickest | its error | ms "
@@ -89,10 +96,10 @@ def print_grams(series: str | None) -> None:
     ]:
         for level in levels:
             compare_gram("Brownian", brownian(count, steps, channels, seed=7), level)
-    for name in ["GunPoint_TEST", "OSULeaf_TRAIN"] if series else []:
-        values = np.array(freesig().read(f"{series}/data/{name}.ts")[0]) / 3
+    for file in filter(Path.exists, (series / "data" / f"{name}.ts" for name in REAL_SERIES)):
+        values = np.array(freesig().read(file)[0]) / 3
         times = np.broadcast_to(np.linspace(0, 1, values.shape[1])[:, None], values.shape)
-        compare_gram(f"{name.split('_')[0]} / 3, with time", np.dstack([values, times]), 12)
+        compare_gram(f"{file.stem.split('_')[0]} / 3, with time", np.dstack([values, times]), 12)
 
 
 def print_signatures() -> None:
@@ -119,7 +126,9 @@ def print_signatures() -> None:
         ours = partial(freesig().signature, paths, level, threads=1)
         if not np.allclose(ours(), rows, rtol=1e-9, atol=1e-11):
             raise SystemExit("pySigLib and freesig disagree on a signature")
-        first = min(best_time(partial(pysiglib().sig, paths, level, horner=h)) for h in (True, False))
+        first = min(
+            best_time(partial(pysiglib().sig, paths, level, horner=h)) for h in (True, False)
+        )
         second, seconds = best_time(partial(iisignature.sig, paths, level)), best_time(ours)
         slopes = best_time(partial(pysiglib().sig_backprop, paths, rows, rows, level)) / best_time(
             partial(freesig().signature_gradient, paths, level, weights=rows, threads=1)
@@ -133,7 +142,9 @@ def print_signatures() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--series", help="the folder of real series")
+    parser.add_argument(
+        "--series", type=Path, default=Path("../shared"), help="the folder of real series"
+    )
     arguments = parser.parse_args()
     if missing := [m for m in ("freesig", "pysiglib", "iisignature") if not util.find_spec(m)]:
         print(f"\nSkipped signatures: this Python has no {' or '.join(missing)}.")

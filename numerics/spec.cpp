@@ -50,6 +50,9 @@ void require_consistent(const KernelSpec& spec) {
     throw InputError(fmt::format("only the {} kernel has {}",
                                  is_for_sig ? "signature" : "Schwinger-Dyson", method));
   }
+  if (spec.level && !is_for_sig) {
+    throw InputError(fmt::format("{} cannot cut the kernel at a level", method));
+  }
   if (spec.method == Method::diagrams || spec.method == Method::sweep) {
     return;
   }

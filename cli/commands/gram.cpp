@@ -64,6 +64,8 @@ class GramCommand final : public Command {
       write(paired(xs, ys, spec, tolerance_, normalize_, control), console);
     } else if (digits_) {
       write(certified_gram(xs, ys, spec, *digits_, normalize_, control), control, console);
+    } else if (!errors_) {
+      write(gram_values(xs, ys, spec, tolerance_, normalize_, control), console);
     } else if (ys_) {
       write(normalize_ ? normalized_gram(xs, ys, spec, tolerance_, control)
                        : gram(xs, ys, spec, tolerance_, control),
@@ -85,14 +87,18 @@ class GramCommand final : public Command {
     }
   }
 
+  void write(const GramValues& found, Console& console) const {
+    write_doubles(output_, found.values);
+    report(found.values, found.largest_error,
+           fmt::format("estimated error is {:.1e}", 1.05 * found.largest_error), found.routes,
+           console);
+  }
+
   void write(const Matrix<Estimate>& entries, Console& console) const {
-    write_doubles(output_, values(entries));
     if (errors_) {
       write_doubles(*errors_, errors(entries));
     }
-    const double error = largest_error(entries);
-    report(entries, error, fmt::format("estimated error is {:.1e}", 1.05 * error),
-           routes_of(entries), console);
+    write(GramValues{values(entries), largest_error(entries), routes_of(entries)}, console);
   }
 
   void write(const CertifiedMatrix& found, const Control& control, Console& console) const {

@@ -156,13 +156,20 @@ GramDerivative solve_normalized(const Sample& xs, const Sample& ys, Shape shape,
     scale = std::max(scale, largest_slope(is_x ? xs.steps[k] : ys.steps[k - xs.size()],
                                           is_x ? result.xs[k] : result.ys[k - xs.size()], spec));
   }
-  if (result.error <= accuracy.limit * scale) {
-    return result;
-  }
   // Once it is shared out, this is a few roundings of a double.
   constexpr double tightest_limit = 1e-13;
-  return try_normalized(xs, ys, shape, weights, spec, {tightest_limit / 2, tightest_limit},
-                        control);
+  // Truncation shrinks in proportion, so a little more may do.
+  const double closer =
+      std::min(accuracy.tolerance, accuracy.limit) * accuracy.limit * scale / result.error / 8;
+  if (result.error > accuracy.limit * scale && closer > tightest_limit) {
+    result =
+        try_normalized(xs, ys, shape, weights, spec,
+                       {closer, std::max(2 * closer, std::min(accuracy.limit, 1e-10))}, control);
+  }
+  return result.error <= accuracy.limit * scale
+             ? result
+             : try_normalized(xs, ys, shape, weights, spec, {tightest_limit / 2, tightest_limit},
+                              control);
 }
 
 /// Carries derivatives by a sample's steps back through the transforms that made them.

@@ -8,6 +8,7 @@
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/api/matrix.hpp"
 #include "freesig/numerics/geometry/steps.hpp"
+#include "freesig/numerics/levels/solver.hpp"
 #include "freesig/numerics/sd/solver.hpp"
 #include "freesig/numerics/sig/solver.hpp"
 
@@ -72,8 +73,11 @@ CertifiedMatrix certified_pair(const Path& x, const Path* other, const KernelSpe
     ys.append({&y, 1}, "", spec);
   } catch (const LimitError&) {
     // Balls take paths that doubles cannot even price.
-    const Ball kernel =
-        exact_methods(spec.kind).enclose(ExactSteps(x, spec), ExactSteps(y, spec), bits, control);
+    const ExactSteps first(x, spec);
+    const ExactSteps second(y, spec);
+    const Ball kernel = spec.level
+                            ? levels::enclose(spec.kind, first, second, *spec.level, bits, control)
+                            : exact_methods(spec.kind).enclose(first, second, bits, control);
     return {{1, 1, kernel}, {"balls"}};
   }
   return enclose_matrix(xs, ys, spec, bits, false, control);

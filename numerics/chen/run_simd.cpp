@@ -391,7 +391,7 @@ class Walk {
   }
 
   template <std::size_t Channels, std::size_t Depth, std::size_t Count>
-  HWY_NOINLINE void finish_children(const Node& node, std::size_t from) const {
+  HWY_NOINLINE HWY_FLATTEN void finish_children(const Node& node, std::size_t from) const {
     const std::size_t active = in_lanes ? width : active_;
     for (; from + Count <= Channels; from += Count) {
       Vector sums[Count * subtree(Channels, Depth)];
@@ -399,7 +399,7 @@ class Walk {
       const std::size_t stride = node.power * pitch;
       for_each_sum<Channels, Depth, Count>(
           first, stride,
-          sums, [active](Vector & sum, const double* word) __attribute__((always_inline)) {
+          sums, [active](Vector & sum, const double* word) HWY_ATTR {
             sum = read(word, active);
           });
       const double* step = reversed_;
@@ -411,7 +411,7 @@ class Walk {
         advance<Channels, Depth, Count>(h, step, from, sums);
       }
       for_each_sum<Channels, Depth, Count>(
-          first, stride, sums, [active](Vector & sum, double* word) __attribute__((always_inline)) {
+          first, stride, sums, [active](Vector & sum, double* word) HWY_ATTR {
             store_some(sum, word, active);
           });
     }

@@ -91,17 +91,22 @@ Solution solve_in_balls(const Problem& problem, const Control& control) {
     });
   }
   return enclose_each(problem, control, [&](Pair pair, const Control& inner) {
-    switch (problem.spec->kind) {
-      case Kind::sd:
-        return schwinger_dyson_sum(row(pair), column(pair), level, bits, inner);
-      case Kind::sig:
-        return signature_sum(row(pair), column(pair), level, bits, inner);
-    }
-    return unbounded();
+    return enclose(problem.spec->kind, row(pair), column(pair), level, bits, inner);
   });
 }
 
 }  // namespace
+
+Ball enclose(Kind kind, const ExactSteps& x, const ExactSteps& y, int level, long bits,
+             const Control& control) {
+  switch (kind) {
+    case Kind::sd:
+      return schwinger_dyson_sum(x, y, level, bits, control);
+    case Kind::sig:
+      return signature_sum(x, y, level, bits, control);
+  }
+  return unbounded();
+}
 
 Offer price_balls(const Problem& problem) {
   const int level = problem.spec->level.value_or(0);

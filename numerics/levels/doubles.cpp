@@ -120,11 +120,7 @@ PairDerivative sweep_derivative(const Steps& x, const Steps& y, const Reach& rea
 }  // namespace
 
 double sweep_work(const PairSet& pairs, double level) {
-  const auto steps = [](std::span<const Steps> paths) {
-    return std::transform_reduce(paths.begin(), paths.end(), 0.0, std::plus<>(),
-                                 [](const Steps& x) { return static_cast<double>(x.size() + 1); });
-  };
-  return steps(pairs.xs) * steps(pairs.ys) * pairs.density() * std::pow(level + 1.5, 3);
+  return pairs.cells() * std::pow(level + 1.5, 3);
 }
 
 Offer price_sweep(const Problem& problem) {

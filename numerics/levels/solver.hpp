@@ -16,6 +16,10 @@ namespace freesig::levels {
 /// Either kernel, as balls.
 [[nodiscard]] Offer price_balls(const Problem& problem);
 
+/// To 2^-bits of its size, or of 1.
+[[nodiscard]] Ball enclose(Kind kind, const ExactSteps& x, const ExactSteps& y, int level,
+                           long bits, const Control& control);
+
 /// The multiply-adds of a problem's cells.
 [[nodiscard]] double sweep_work(const PairSet& pairs, double level);
 

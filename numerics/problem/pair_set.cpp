@@ -31,6 +31,14 @@ Pair PairSet::operator[](std::size_t k) const {
   return {row, k - triangle(row)};
 }
 
+double PairSet::cells() const {
+  const auto points = [](std::span<const Steps> paths) {
+    return std::transform_reduce(paths.begin(), paths.end(), 0.0, std::plus<>(),
+                                 [](const Steps& x) { return static_cast<double>(x.size() + 1); });
+  };
+  return points(xs) * points(ys) * density();
+}
+
 GramDerivative::GramDerivative(const PairSet& pairs) {
   std::ranges::transform(pairs.xs, std::back_inserter(xs), zero_derivative);
   std::ranges::transform(pairs.own_ys(), std::back_inserter(ys), zero_derivative);

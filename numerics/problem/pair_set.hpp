@@ -40,6 +40,9 @@ struct PairSet {
     return static_cast<double>(size()) / static_cast<double>(xs.size() * ys.size());
   }
 
+  /// About the number of pairs of points.
+  [[nodiscard]] double cells() const;
+
   template <class T>
   [[nodiscard]] Matrix<T> table() const {
     return {xs.size(), shape == Shape::paired ? 1 : ys.size()};

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "freesig/numerics/problem/route.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
 #include "freesig/numerics/sig/solver.hpp"
@@ -5,8 +7,27 @@
 namespace freesig::routes {
 namespace {
 
+Solution plan_and_sweep(const Problem& problem, const Control& control) {
+  const Offer offer = sig::price(problem, sig::fill_gram);
+  return offer.solve ? offer.solve(problem, control) : unsolved(problem);
+}
+
 Offer price_sweep(const Problem& problem, double /*budget*/, const Control& /*control*/) {
-  return sig::price(problem, sig::fill_gram);
+  if (problem.pairs.size() <= tuning::most_pairs_in_a_price) {
+    return sig::price(problem, sig::fill_gram);
+  }
+  // A plan looks at every pair, which can take longer than another route's whole solve.
+  const auto some = [](std::span<const Steps> paths) {
+    const std::size_t count = std::min<std::size_t>(paths.size(), 128);
+    return paths.subspan((paths.size() - count) / 2, count);
+  };
+  Problem sample = problem;
+  sample.pairs.xs = some(problem.pairs.xs);
+  sample.pairs.ys = some(problem.pairs.ys);
+  const double seconds =
+      sig::price(sample, sig::fill_gram).seconds * problem.pairs.cells() / sample.pairs.cells();
+  return seconds <= tuning::most_sweep_seconds / 10 ? Offer{seconds, plan_and_sweep}
+                                                    : sig::price(problem, sig::fill_gram);
 }
 
 Offer price_twofold_sweep(const Problem& problem, double budget, const Control& /*control*/) {

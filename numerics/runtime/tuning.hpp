@@ -77,6 +77,8 @@ inline constexpr double most_states_in_lanes = 700;
 
 // The signature sweep.
 
+/// More pairs are priced from a sample.
+inline constexpr std::size_t most_pairs_in_a_price = 50'000;
 /// Larger pairs go one at a time, so that threads share each and progress is reported often.
 inline constexpr double most_batched_cells = 1 << 22;
 /// With fewer pairs, too many lanes of a batch would idle.

@@ -86,6 +86,16 @@ Entries gram_of(const Sample& x, const std::optional<Sample>& y, const KernelSpe
   return to_entries(entries);
 }
 
+std::pair<Array, std::vector<std::string>> gram_values_of(const Sample& x,
+                                                          const std::optional<Sample>& y,
+                                                          const KernelSpec& spec, double tolerance,
+                                                          bool normalize, const Run& run) {
+  GramValues found = run([&, xs = to_paths(x), ys = optional_paths(y)](const Control& control) {
+    return gram_values(xs, ys, spec, tolerance, normalize, control);
+  });
+  return {to_array(std::move(found.values)), std::move(found.routes)};
+}
+
 Entries paired_of(const Sample& x, const Sample& y, const KernelSpec& spec, double tolerance,
                   bool normalize, const Run& run) {
   return to_entries(run([&, xs = to_paths(x), ys = to_paths(y)](const Control& control) {
@@ -159,6 +169,8 @@ void bind_kernels(nb::module_& module) {
   module.def("certified_mmd", certified_mmd_of);
   module.def("series", series_of, "x"_a, "y"_a.none(), "spec"_a, "level"_a, "run"_a);
   module.def("gram", gram_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "normalize"_a, "run"_a);
+  module.def("gram_values", gram_values_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "normalize"_a,
+             "run"_a);
   module.def("chosen_method", method_of, "x"_a, "y"_a.none(), "spec"_a, "tol"_a, "run"_a);
   module.def("mmd", mmd_of);
   module.def("kernel_scores", scores_of);

@@ -182,7 +182,7 @@ class Call:
             return signature(samples[0], **options)
         call, biased, normalize = self._request(arrays)
         if self.name == "gram":
-            return core.gram(call.xs, call.ys, call.spec, call.tol, normalize, call.run)[0]
+            return core.gram_values(call.xs, call.ys, call.spec, call.tol, normalize, call.run)[0]
         if self.name in ("kernel", "paired"):
             values = core.paired(*call.both(), call.spec, call.tol, normalize, call.run)[0]
             return values[0, 0] if self.has_slopes else values.ravel()

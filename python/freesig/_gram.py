@@ -97,6 +97,9 @@ def gram(
         values, errors = job.run(
             client, checkpoint, options.get("threads"), as_callback(options.get("progress"))
         )
+    elif digits is None and not return_error:
+        values, routes = core.gram_values(xs, ys, call.spec, call.tol, normalize, call.run)
+        return _with_extras(values, (routes, return_routes))
     elif digits is None:
         values, errors, routes = core.gram(xs, ys, call.spec, call.tol, normalize, call.run)
     else:

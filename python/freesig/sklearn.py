@@ -85,7 +85,9 @@ class PathKernel(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: SampleLike, y: Any = None) -> Floats:
         call = self._fit(X)
-        matrix = core.gram(call.xs, None, call.spec, call.tol, self._options()[1], call.run)[0]
+        matrix = core.gram_values(call.xs, None, call.spec, call.tol, self._options()[1], call.run)[
+            0
+        ]
         self._keep(call)
         return matrix
 
@@ -109,7 +111,7 @@ class PathKernel(TransformerMixin, BaseEstimator):
                 columns = with_equal_times(columns)
             else:
                 rows, settings = with_equal_times(rows), replace(settings, own_times=True)
-        return core.gram(rows, columns, settings.spec(), call.tol, normalize, call.run)[0]
+        return core.gram_values(rows, columns, settings.spec(), call.tol, normalize, call.run)[0]
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)

@@ -23,7 +23,9 @@ def test_a_signature_follows_the_transforms_and_the_layout():
     X = walks(9, 6, 2)
     times = np.broadcast_to(np.linspace(0, 1, 7)[:, None], (9, 7, 1))
     expected = freesig.signature(np.dstack([3 * X, times]), 3)
-    np.testing.assert_allclose(freesig.signature(X, 3, scale=3, add_time=True), expected, atol=1e-12)
+    np.testing.assert_allclose(
+        freesig.signature(X, 3, scale=3, add_time=True), expected, atol=1e-12
+    )
     swapped = freesig.signature(X.swapaxes(1, 2), 3, channels_first=True)
     np.testing.assert_array_equal(swapped, freesig.signature(X, 3))
 
