@@ -5,6 +5,9 @@ namespace freesig::cli {
 // Each is defined in the file of its name under commands/.
 std::unique_ptr<Command> make_kernel();
 std::unique_ptr<Command> make_series();
+std::unique_ptr<Command> make_signature();
+std::unique_ptr<Command> make_expand();
+std::unique_ptr<Command> make_list();
 std::unique_ptr<Command> make_gram();
 std::unique_ptr<Command> make_mmd();
 std::unique_ptr<Command> make_moment();
@@ -21,6 +24,9 @@ std::vector<CommandEntry> all_commands() {
   commands.push_back(
       {"kernel", "The kernel of one path or two, in doubles or certified", make_kernel()});
   commands.push_back({"series", "The exact terms of the kernel's series", make_series()});
+  commands.push_back({"signature", "A path's exact signature, or its logarithm", make_signature()});
+  commands.push_back({"expand", "The kernel or a scheme, expanded in symbols", make_expand()});
+  commands.push_back({"list", "Pairings, Dyck words, trees and generations", make_list()});
   commands.push_back({"gram", "The Gram matrix of one collection of paths or two", make_gram()});
   commands.push_back({"mmd", "The MMD of two samples, and a permutation test", make_mmd()});
   commands.push_back({"moment", "A free or finite-N matrix moment", make_moment()});

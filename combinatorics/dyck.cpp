@@ -59,6 +59,17 @@ Pairing to_pairing(const DyckWord& word) {
   return pairing;
 }
 
+std::vector<std::pair<std::size_t, std::size_t>> numbered_pairs(const DyckWord& word) {
+  const Pairing partners = to_pairing(word);
+  std::vector<std::pair<std::size_t, std::size_t>> list;
+  for (std::size_t i = 0; i < partners.size(); ++i) {
+    if (i < partners[i]) {
+      list.emplace_back(i + 1, partners[i] + 1);
+    }
+  }
+  return list;
+}
+
 DyckWord to_dyck_word(const Pairing& pairing) {
   std::string text;
   for (std::size_t i = 0; i < pairing.size(); ++i) {

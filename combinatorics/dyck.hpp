@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "freesig/combinatorics/lazy.hpp"
 #include "freesig/combinatorics/pairing.hpp"
@@ -36,6 +37,9 @@ Lazy<DyckWord> dyck_words(std::size_t pairs);
 
 /// Matches each parenthesis with its partner.
 Pairing to_pairing(const DyckWord& word);
+
+/// The same pairs as (i, j) with i < j, counted from 1 as in the paper.
+std::vector<std::pair<std::size_t, std::size_t>> numbered_pairs(const DyckWord& word);
 
 /// Throws InputError on a crossing pairing.
 DyckWord to_dyck_word(const Pairing& pairing);

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "freesig/core/cancellation.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/series.hpp"
 
@@ -67,6 +68,39 @@ void for_each_insertion(const DyckWord& word, const std::function<void(const Dyc
     }
     visit(DyckWord::parse(std::move(text)));
   }
+}
+
+std::vector<std::vector<DyckWord>> words_by_generation(std::size_t last, std::size_t max_pairs) {
+  // A word of generation g has at least g pairs. The counts up to these sizes pass the limit.
+  last = std::min(last, max_pairs);
+  const Matrix<Integer> counts =
+      generation_counts(std::min<std::size_t>(max_pairs, 63), std::min<std::size_t>(last, 63));
+  Integer total;
+  for (const Integer& count : counts.entries()) {
+    total += count;
+  }
+  if (total > most_listed_words) {
+    throw LimitError("these generations hold over " + std::to_string(most_listed_words) +
+                     " words; ask for an earlier one, or cut them at a level");
+  }
+  std::vector<std::vector<DyckWord>> words{{DyckWord()}};
+  if (last > 0) {
+    words.push_back({DyckWord::parse("()")});
+  }
+  while (words.size() <= last) {
+    std::vector<DyckWord> next;
+    for (const DyckWord& parent : words.back()) {
+      cancellation_point();
+      for_each_insertion(parent, [&](const DyckWord& child) {
+        if (child.size() / 2 <= max_pairs) {
+          next.push_back(child);
+        }
+      });
+    }
+    std::sort(next.begin(), next.end());
+    words.push_back(std::move(next));
+  }
+  return words;
 }
 
 Matrix<Integer> generation_counts(std::size_t max_pairs, std::size_t max_generation) {

@@ -29,6 +29,12 @@ std::vector<std::size_t> newest_positions(const DyckWord& word);
 /// The empty word has none. Throws LimitError if there would be 2^63 or more.
 void for_each_insertion(const DyckWord& word, const std::function<void(const DyckWord&)>& visit);
 
+/// The words of generation `last` and of each before it, by generation and then in lexicographic
+/// order, without those of more than `max_pairs` pairs. Throws LimitError past `most_listed_words`.
+std::vector<std::vector<DyckWord>> words_by_generation(std::size_t last, std::size_t max_pairs);
+
+inline constexpr std::size_t most_listed_words = 500'000;
+
 /// Entry (k, g) is the number of Dyck words with k pairs and generation g, for k up to max_pairs
 /// and g up to max_generation. It comes from a generating function, and lists no word.
 Matrix<Integer> generation_counts(std::size_t max_pairs, std::size_t max_generation);

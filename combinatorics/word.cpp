@@ -49,6 +49,14 @@ void for_each_word(std::size_t letters, std::size_t length,
   extend_word(word, length, any_letter, visit);
 }
 
+std::size_t word_rank(std::span<const int> word, std::size_t letters) {
+  std::size_t rank = 0;
+  for (const int letter : word) {
+    rank = rank * letters + static_cast<std::size_t>(letter);
+  }
+  return rank;
+}
+
 void for_each_word_class(std::size_t length, const std::function<void(const Word&)>& visit) {
   Word word;
   const auto old_or_next_letter = [](const Word& prefix) {

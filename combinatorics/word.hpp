@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ std::size_t weight(const Word& word);
 /// Visits the words of one length over the letters 0..letters-1, in lexicographic order.
 void for_each_word(std::size_t letters, std::size_t length,
                    const std::function<void(const Word&)>& visit);
+
+/// The place of a word, from 0, in that order.
+std::size_t word_rank(std::span<const int> word, std::size_t letters);
 
 /// Visits one word from each class under relabelling: the one whose letters first appear in the
 /// order 0, 1, 2, ...

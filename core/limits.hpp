@@ -12,6 +12,7 @@ inline constexpr std::size_t channels = 100'000;
 inline constexpr int digits = 10'000;
 inline constexpr long precision_bits = 1L << 26;
 inline constexpr int level = 1'000;
+inline constexpr long path_degree = 100;
 inline constexpr int refinement = 20;
 inline constexpr int decimal_exponent = 5'000;
 inline constexpr std::size_t number_length = 20'000;

@@ -85,6 +85,30 @@ std::size_t Multivariate::terms() const {
   return static_cast<std::size_t>(fmpq_mpoly_length(mpoly(*this), mpoly_ring()));
 }
 
+std::vector<Multivariate::Monomial> Multivariate::monomials() const {
+  std::vector<Monomial> all(terms());
+  fmpq value;
+  fmpq_init(&value);
+  for (slong k = 0; k < std::ssize(all); ++k) {
+    fmpq_mpoly_get_term_coeff_fmpq(&value, mpoly(*this), k, mpoly_ring());
+    fmpq_get_mpq(raw(all[k].coefficient), &value);
+    fmpq_mpoly_get_term_exp_ui(all[k].powers.data(), mpoly(*this), k, mpoly_ring());
+  }
+  fmpq_clear(&value);
+  return all;
+}
+
+Rational Multivariate::constant() const {
+  const std::array<ulong, max_variables> powers{};
+  Rational result;
+  fmpq value;
+  fmpq_init(&value);
+  fmpq_mpoly_get_coeff_fmpq_ui(&value, mpoly(*this), powers.data(), mpoly_ring());
+  fmpq_get_mpq(raw(result), &value);
+  fmpq_clear(&value);
+  return result;
+}
+
 Multivariate Multivariate::derivative(std::size_t index) const {
   Multivariate result;
   fmpq_mpoly_derivative(mpoly(result), mpoly(*this), variable_index(index), mpoly_ring());

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <iosfwd>
 #include <string>
+#include <vector>
 
 #include "freesig/core/operators.hpp"
 #include "freesig/core/rational.hpp"
@@ -16,6 +17,11 @@ namespace freesig {
 class Multivariate : public FieldOperators<Multivariate> {
  public:
   static constexpr std::size_t max_variables = 64;
+
+  struct Monomial {
+    Rational coefficient;
+    std::array<unsigned long, max_variables> powers;
+  };
 
   Multivariate();
   template <std::integral T>
@@ -30,6 +36,10 @@ class Multivariate : public FieldOperators<Multivariate> {
   static Multivariate variable(std::size_t index);
 
   [[nodiscard]] std::size_t terms() const;
+  /// In lexicographic order, the highest power of x1 first.
+  [[nodiscard]] std::vector<Monomial> monomials() const;
+  /// The value where every variable is 0.
+  [[nodiscard]] Rational constant() const;
   [[nodiscard]] bool is_zero() const { return terms() == 0; }
   [[nodiscard]] Multivariate derivative(std::size_t index) const;
   /// The antiderivative that vanishes where the variable is 0.

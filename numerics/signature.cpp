@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "freesig/combinatorics/lyndon.hpp"
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 
@@ -60,14 +61,12 @@ const Rational& TensorSeries::coefficient(std::span<const int> word) const {
   if (word.size() >= levels_.size()) {
     throw InputError(fmt::format("a word of {} letters is past level {}", word.size(), level()));
   }
-  std::size_t index = 0;
   for (const int letter : word) {
     if (letter < 0 || static_cast<std::size_t>(letter) >= channels_) {
       throw InputError(fmt::format("letter {} is not one of {} channels", letter, channels_));
     }
-    index = index * channels_ + letter;
   }
-  return levels_[word.size()][index];
+  return levels_[word.size()][word_rank(word, channels_)];
 }
 
 TensorSeries operator*(const TensorSeries& left, const TensorSeries& right) {
@@ -86,6 +85,46 @@ TensorSeries signature(const Matrix<Rational>& increments, int level) {
   TensorSeries series(increments.columns(), level);
   for (std::size_t k = 0; k < increments.rows(); ++k) append_segment(series, increments.row(k));
   return series;
+}
+
+// Horner's rule for log(1 + X) = X (1 - X (1/2 - X (1/3 - ...))). Each X raises the level, so the
+// k-th bracket is needed only to the top level less k.
+TensorSeries logarithm(const TensorSeries& series) {
+  if (series.at_level(0)[0] != 1) {
+    throw InputError("a tensor series needs the scalar term 1 to have a logarithm");
+  }
+  TensorSeries bracket(series.channels(), 0);
+  for (int k = series.level(); k >= 0; --k) {
+    TensorSeries outer(series.channels(), series.level() - k);
+    outer.at_level(0)[0] = k == 0 ? Rational(0) : Rational(k % 2 == 1 ? 1 : -1, k);
+    for (int m = 1; m <= outer.level(); ++m) {
+      for (int j = 1; j <= m; ++j) {
+        add_outer_product(outer.at_level(m), series.at_level(j), bracket.at_level(m - j));
+      }
+    }
+    bracket = std::move(outer);
+  }
+  return bracket;
+}
+
+// A Lyndon word's bracket is that word plus later ones, so the system is triangular.
+std::vector<std::vector<Rational>> lyndon_coordinates(TensorSeries lie_series) {
+  const std::size_t channels = lie_series.channels();
+  std::vector<std::vector<Rational>> coordinates(lie_series.level() + 1);
+  for (int m = 0; m <= lie_series.level(); ++m) {
+    const std::span<Rational> rest = lie_series.at_level(m);
+    for (const Word& word : lyndon_words(channels, m)) {
+      const Rational& share = coordinates[m].emplace_back(rest[word_rank(word, channels)]);
+      if (share.is_zero()) continue;
+      for (const auto& [term, count] : lyndon_bracket(word)) {
+        add_product(rest[word_rank(term, channels)], share, -count);
+      }
+    }
+    if (!std::ranges::all_of(rest, &Rational::is_zero)) {
+      throw InputError(fmt::format("level {} of the tensor series is no sum of brackets", m));
+    }
+  }
+  return coordinates;
 }
 
 TensorSeries iterated_sums_signature(const Matrix<Rational>& increments, int level,

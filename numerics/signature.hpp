@@ -8,8 +8,8 @@
 #include "freesig/core/matrix.hpp"
 #include "freesig/core/rational.hpp"
 
-// Exact signatures as explicit tensors. They cost channels^level, and exist to check the kernels'
-// recurrences, with which they share no code.
+// Exact signatures as explicit tensors. They cost channels^level, and share no code with the
+// kernels' recurrences or the signatures in doubles, which they check.
 namespace freesig {
 
 /// An element of the tensor algebra over Q^channels, cut at a level. Letters count from 0.
@@ -36,6 +36,13 @@ TensorSeries operator*(const TensorSeries& left, const TensorSeries& right);
 
 /// The signature of the piecewise-linear path with one increment a row: the product of exp(v).
 TensorSeries signature(const Matrix<Rational>& increments, int level);
+
+/// The tensor logarithm. Throws InputError unless level 0 is 1.
+TensorSeries logarithm(const TensorSeries& series);
+
+/// For each level, the coefficients of a Lie series in the brackets of combinatorics/lyndon.hpp.
+/// Throws InputError on a series that is no sum of brackets.
+std::vector<std::vector<Rational>> lyndon_coordinates(TensorSeries lie_series);
 
 /// Whether an iterated sum runs over i_1 < ... < i_m, or over i_1 <= ... <= i_m.
 enum class SumOrder { strict, weak };

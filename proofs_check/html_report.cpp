@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "freesig/combinatorics/drawing.hpp"
 #include "freesig/combinatorics/dyck.hpp"
 #include "freesig/proofs_check/html/style.hpp"
 #include "freesig/proofs_check/html/svg.hpp"
@@ -99,14 +100,15 @@ std::string generation_gallery() {
         fmt::format(R"(<span class="key"><i class="c{}"></i>generation {}</span> )", k, k + 1);
   }
   std::string all;
-  for (const DyckWord& word : dyck_words(4)) all += html::arc_diagram(word.text());
+  for (const DyckWord& word : dyck_words(4)) all += arc_diagram(word).svg();
   return fmt::format(
       "<p>The pair that closes last has generation 1. Any other has one more than the pair whose "
       "parenthesis comes straight after it closes.</p><p>{}</p>"
       R"(<p>The 14 non-crossing pairings of 8 points:</p><div class="row">{}</div>)"
       R"(<p>Example 3.1:</p><div class="row"><figure>{}<figcaption>as printed</figcaption></figure>)"
       "<figure>{}<figcaption>the word of the drawn tree</figcaption></figure></div>",
-      legend, all, html::arc_diagram("()()((()()))"), html::arc_diagram("()()(()(()))"));
+      legend, all, arc_diagram(DyckWord::parse("()()((()()))")).svg(),
+      arc_diagram(DyckWord::parse("()()(()(()))")).svg());
 }
 
 }  // namespace

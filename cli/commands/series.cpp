@@ -1,9 +1,6 @@
-#include <fmt/core.h>
-
 #include "freesig/cli/command.hpp"
-#include "freesig/cli/shared_options.hpp"
+#include "freesig/cli/symbolic_options.hpp"
 #include "freesig/core/error.hpp"
-#include "freesig/numerics/kernel.hpp"
 
 namespace freesig::cli {
 namespace {
@@ -11,8 +8,12 @@ namespace {
 class SeriesCommand : public Command {
  public:
   void declare(Options& options) override {
-    paths_.declare(options);
+    options.add("X", x_, "A path as for kernel, or polynomials on 0 <= t <= 1: '(t, t^2)'")
+        .required();
+    options.add("Y", y_, "A second path");
+    input_.declare(options);
     spec_.declare(options);
+    notation_.declare(options);
   }
 
   Outcome run(Console& console) override {
@@ -20,23 +21,31 @@ class SeriesCommand : public Command {
     if (!spec.level) {
       throw InputError("--level is required");
     }
-    const auto [x, y] = paths_.read(console);
-    const std::vector<Rational> terms = y ? level_terms(x, *y, spec, *spec.level, console.control())
-                                          : level_terms(x, spec, *spec.level, console.control());
-    std::vector<Json> fractions;
-    std::string text;
-    for (const Rational& term : terms) {
-      const std::string fraction = term.to_string();
-      text += fmt::format("{}\t{}\n", fractions.size(), fraction);
-      fractions.emplace_back(fraction);
+    const symbolic::AnyPath x = read_any_path(x_, input_, console);
+    std::optional<symbolic::AnyPath> y;
+    if (y_) {
+      y = *y_ == x_ ? x : read_any_path(*y_, input_, console);
+      if (std::holds_alternative<Path>(x) && std::holds_alternative<Path>(*y)) {
+        require_same_channels(std::get<Path>(x), x_, std::get<Path>(*y), *y_);
+      }
     }
-    console.result(Json::object({{"terms", Json::array(fractions)}}), text);
+    const std::vector<Rational> terms =
+        symbolic::series(x, y, spec, *spec.level, console.control());
+    notation_.print(
+        console,
+        [&] {
+          return Json::Fields{{"terms", exact_json(terms)}};
+        },
+        [&](Notation notation) { return symbolic::write(terms, notation); });
     return Outcome::done;
   }
 
  private:
-  PathArguments paths_;
+  std::string x_;
+  std::optional<std::string> y_;
+  InputOptions input_;
   SpecOptions spec_;
+  NotationOptions notation_;
 };
 
 }  // namespace

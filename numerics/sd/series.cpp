@@ -35,6 +35,15 @@ Rational leg_scale(std::size_t pairs) {
   return scale;
 }
 
+/// The weight of m legs on a step of squared length `square`, over that length to the m.
+Polynomial leg_weight(const Rational& square, std::size_t m, std::size_t order) {
+  std::vector<Rational> terms{Rational(1, factorial(m))};
+  for (std::size_t r = 1; r <= order && !square.is_zero(); ++r) {
+    terms.push_back(-terms.back() * square / (r * (r + m + 1)));
+  }
+  return Polynomial(terms);
+}
+
 /// Each leg of a vertex is in a pair of its own, so degree `pairs` leaves nothing out.
 Chain<Series> graded_chain(const Matrix<Series>& products, std::size_t pairs) {
   const Rational leg = leg_scale(pairs);
@@ -42,13 +51,9 @@ Chain<Series> graded_chain(const Matrix<Series>& products, std::size_t pairs) {
   for (std::size_t step = 0; step < products.rows(); ++step) {
     const Rational square = products(step, step).coefficient(1) * leg * leg;
     std::vector<Series> weights;
-    Rational leading = 1;
-    for (std::size_t m = 0; m <= pairs; leading *= leg / ++m) {
-      std::vector<Rational> terms{leading};
-      for (std::size_t r = 1; r + m <= pairs; ++r) {
-        terms.push_back(-terms.back() * square / (r * (r + m + 1)));
-      }
-      weights.emplace_back(Polynomial(terms), pairs);
+    for (std::size_t m = 0; m <= pairs; ++m) {
+      weights.emplace_back(leg_weight(square, m, pairs - m) * pow(leg, static_cast<long>(m)),
+                           pairs);
     }
     vertices.push_back({weights.front(), {weights.begin() + 1, weights.end()}, {}, step, 1});
   }
@@ -91,6 +96,31 @@ void apply_exponential(std::span<const Rational> v, std::vector<FockPart>& parts
 }
 
 }  // namespace
+
+// All the legs of one step pair with those of the other, in the one way that does not cross.
+std::vector<Rational> even_terms_of_two_steps(const ExactSteps& x, const ExactSteps& y,
+                                              std::size_t pairs) {
+  Matrix<Rational> steps(2, x.channels());
+  std::ranges::copy(y.reversed().increments().entries(),
+                    std::ranges::copy(x.increments().entries(), steps.data()).out);
+  const auto product = [&](std::size_t i, std::size_t j) {
+    Rational sum;
+    add_dot(sum, &steps(i, 0), 1, &steps(j, 0), 1, steps.columns());
+    return sum;
+  };
+  const Rational across = -product(0, 1);
+  Polynomial sum;
+  for (std::size_t m = 0; m <= (across.is_zero() ? 0 : pairs); ++m) {
+    const auto weight = [&](std::size_t i) {
+      return Series(leg_weight(product(i, i), m, pairs - m), pairs - m);
+    };
+    add_product(sum, (weight(0) * weight(1)).polynomial(),
+                Polynomial::monomial(pow(across, static_cast<long>(m)), m));
+  }
+  std::vector<Rational> terms = sum.coefficients();
+  terms.resize(pairs + 1);
+  return terms;
+}
 
 std::vector<Rational> even_terms_by_diagrams(const ExactSteps& x, const ExactSteps& y,
                                              std::size_t pairs, const Control& control) {
@@ -157,11 +187,15 @@ std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int 
       steps * (std::pow(std::max(steps - 1, 0.0) * order, 2) * order / 20 + order * order);
   const double operator_cost =
       steps * 4 * order * (channels == 1 ? order * order : std::pow(channels, order) * 3);
-  require_at_most(std::min(diagram_cost, operator_cost), 1e11,
-                  "the number of exact operations in this series");
-  const std::vector<Rational> even = diagram_cost <= operator_cost
-                                         ? even_terms_by_diagrams(x, y, pairs, control)
+  std::vector<Rational> even;
+  if (steps <= 2) {
+    even = even_terms_of_two_steps(x, y, pairs);
+  } else {
+    require_at_most(std::min(diagram_cost, operator_cost), 1e11,
+                    "the number of exact operations in this series");
+    even = diagram_cost <= operator_cost ? even_terms_by_diagrams(x, y, pairs, control)
                                          : even_terms_by_operators(x, y, pairs, control);
+  }
   std::vector<Rational> terms(level + 1);
   for (std::size_t m = 0; m < terms.size(); m += 2) {
     terms[m] = even[m / 2];

@@ -7,8 +7,12 @@
 #include "freesig/core/rational.hpp"
 #include "freesig/numerics/geometry/steps.hpp"
 
-// The two routes behind level_terms. Each returns the terms of levels 0, 2, ..., 2 * pairs.
+// The routes behind level_terms. Each returns the terms of levels 0, 2, ..., 2 * pairs.
 namespace freesig::sd {
+
+/// A closed form, for at most two steps in all.
+[[nodiscard]] std::vector<Rational> even_terms_of_two_steps(const ExactSteps& x,
+                                                            const ExactSteps& y, std::size_t pairs);
 
 /// Cubic in steps times pairs, whatever the number of channels.
 [[nodiscard]] std::vector<Rational> even_terms_by_diagrams(const ExactSteps& x, const ExactSteps& y,

@@ -282,9 +282,19 @@ std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int 
   require_at_most(level, limits::level, "the level");
   const auto top = static_cast<std::size_t>(level);
   const auto cells = static_cast<double>(x.size()) * static_cast<double>(y.size());
-  require_feasible(cells * std::pow(level, 4));
+  const bool has_segment = x.size() == 1 || y.size() == 1;
+  require_feasible(has_segment ? cells : cells * std::pow(level, 4));
   require_memory(cells * sizeof(Rational), "the table of inner products", "shorten the paths");
   const Matrix<Rational> products = exact_inner_products(x, y);
+  if (has_segment) {
+    // A segment's tensors are symmetric, so they see only the other path's total increment.
+    const Rational product = std::reduce(products.entries().begin(), products.entries().end());
+    std::vector<Rational> terms{1};
+    for (std::size_t m = 1; m <= top; ++m) {
+      terms.push_back(terms.back() * product / (m * m));
+    }
+    return terms;
+  }
 
   const Rational unit = common_denominator(products.entries());
   Series sum = 1;

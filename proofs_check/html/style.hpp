@@ -45,7 +45,7 @@ svg text { fill: var(--soft); font-size: 12px; text-anchor: middle; }
 svg .end { text-anchor: end; }
 svg .word { fill: currentColor; font: bold 15px monospace; }
 .grid { stroke: var(--rule); }
-polyline, .arc { fill: none; stroke: currentColor; stroke-width: 2; }
+polyline { fill: none; stroke: currentColor; stroke-width: 2; }
 circle { fill: currentColor; }
 .c0 { color: #dc4a3d; } .c1 { color: #2f7ed8; } .c2 { color: #1f9d61; } .c3 { color: #d98e04; }
 .c4 { color: #9a62d6; } .c5 { color: #14a6b5; } .c6 { color: #d65aa3; } .c7 { color: #808a95; }

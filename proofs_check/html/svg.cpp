@@ -8,8 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "freesig/combinatorics/generations.hpp"
-
 namespace freesig::proofs::html {
 namespace {
 
@@ -130,31 +128,6 @@ std::string escaped(std::string_view text) {
     }
   }
   return safe;
-}
-
-std::string arc_diagram(std::string_view parentheses) {
-  constexpr std::size_t gap = 16;
-  const DyckWord word = DyckWord::parse(std::string(parentheses));
-  const auto partners = to_pairing(word);
-  const auto generation = generations(word);
-  const std::size_t floor = parentheses.size() * gap * 3 / 8;
-  std::string svg;
-  for (std::size_t i = 0; i < parentheses.size(); ++i) {
-    const std::size_t x = gap / 2 + gap * i;
-    const std::size_t partner = partners[i];
-    svg += fmt::format(R"(<g class="c{}"><circle cx="{}" cy="{}" r="2.5"/>)",
-                       (generation[i] - 1) % colours, x, floor);
-    if (partner > i) {
-      const std::size_t span = gap * (partner - i);
-      svg += fmt::format(R"(<path class="arc" d="M{} {}a{} {} 0 0 1 {} 0"/>)", x, floor, span / 2,
-                         span * 3 / 8 + 2, span);
-    }
-    svg += fmt::format(R"(<text class="word" x="{}" y="{}">{}</text></g>)", x, floor + 19,
-                       parentheses[i]);
-  }
-  return fmt::format(
-      R"(<svg role="img" aria-label="{0}" width="{1}" viewBox="0 0 {1} {2}">{3}</svg>)",
-      parentheses, gap * parentheses.size(), floor + 25, svg);
 }
 
 std::string plots(std::span<const Curve> curves, std::string_view default_title) {

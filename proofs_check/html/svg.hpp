@@ -12,9 +12,6 @@ namespace freesig::proofs::html {
 /// Text made safe for an element or a quoted attribute.
 std::string escaped(std::string_view text);
 
-/// A figure of the Dyck word's pairing, each arc coloured by its generation.
-std::string arc_diagram(std::string_view parentheses);
-
 /// Figures with two logarithmic axes. A label "TITLE | NAME" puts a curve in the figure of that
 /// title, and any other in the one called `default_title`. Points with no logarithm are left out.
 std::string plots(std::span<const Curve> curves, std::string_view default_title);

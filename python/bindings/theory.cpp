@@ -5,6 +5,7 @@
 #include "freesig/combinatorics/wick.hpp"
 #include "freesig/proofs_check/registry.hpp"
 #include "freesig/python/bindings/convert.hpp"
+#include "freesig/python/bindings/symbolic.hpp"
 
 namespace freesig::python {
 namespace {
@@ -103,6 +104,7 @@ void bind_claims(nb::module_& module) {
 void bind_theory(nb::module_& module) {
   bind_combinatorics(module);
   bind_claims(module);
+  bind_symbolic(module);
 }
 
 }  // namespace freesig::python

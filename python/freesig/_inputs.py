@@ -23,6 +23,7 @@ Points: TypeAlias = Floats | list[list[Ratio]]
 Sample: TypeAlias = Floats | list[Points]
 
 _LARGEST_EXACT_INTEGER = 2**53
+_LARGEST_BINARY_EXPONENT = 100_000
 
 
 def to_integer(digits: str) -> int:
@@ -34,6 +35,37 @@ def to_fraction(ratio: Ratio) -> Fraction:
     return Fraction(to_integer(ratio[0]), to_integer(ratio[1]))
 
 
+def _binary_ratio(mantissa: int, exponent: int) -> tuple[int, int]:
+    if abs(exponent) > _LARGEST_BINARY_EXPONENT:
+        raise core.LimitError(f"the binary exponent is past {_LARGEST_BINARY_EXPONENT}")
+    return mantissa << max(exponent, 0), 1 << max(-exponent, 0)
+
+
+def _integer_ratio(value: Any) -> tuple[Any, Any]:
+    """Knows the numbers of SymPy, mpmath and python-flint by their members, and imports none."""
+    if hasattr(value, "is_exact") and not value.is_exact():
+        raise ValueError
+    if hasattr(value, "_mpf_"):
+        sign, mantissa, exponent, _ = value._mpf_
+        if exponent and not mantissa:  # How an infinity or a NaN is held.
+            raise ValueError
+        return _binary_ratio(-int(mantissa) if sign else int(mantissa), int(exponent))
+    if hasattr(value, "as_integer_ratio"):
+        numerator, denominator = value.as_integer_ratio()
+        return numerator, denominator
+    if hasattr(value, "q"):
+        return value.p, value.q
+    return operator.index(value), 1
+
+
+def _advice_on(value: Any) -> str:
+    if hasattr(value, "rad") and hasattr(value, "man_exp") and value.is_finite():
+        return "; a ball stands for many, so pass its mid()"
+    if getattr(value, "is_number", False) and value.is_real:
+        return "; it is no fraction, so round it with evalf(digits)"
+    return ""
+
+
 def as_ratio(value: Any, name: str) -> Ratio:
     """A real number, exactly. A float stands for its binary value, and text for its decimal one."""
     try:
@@ -41,11 +73,13 @@ def as_ratio(value: Any, name: str) -> Ratio:
             return core.parse_number(str(value))
         if isinstance(value, np.integer | np.bool_):
             value = int(value)
-        numerator, denominator = value.as_integer_ratio()
+        numerator, denominator = _integer_ratio(value)
     except core.LimitError as error:
         raise core.LimitError(f"{name}: {error}") from None
-    except (AttributeError, OverflowError, ValueError):
-        raise core.InputError(f"{name} must be a finite real number, not {value!r}") from None
+    except (AttributeError, OverflowError, TypeError, ValueError):
+        raise core.InputError(
+            f"{name} must be a finite real number, not {value!r}{_advice_on(value)}"
+        ) from None
     return str(Decimal(int(numerator))), str(Decimal(int(denominator)))
 
 
@@ -66,6 +100,10 @@ def as_seed(value: Any) -> int:
 def _as_array(values: Any, name: str) -> NDArray[Any]:
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         raise core.InputError(f"{name} has masked entries; fill or drop them first")
+    if type(values).__module__.partition(".")[0] in ("flint", "mpmath") and hasattr(
+        values, "tolist"
+    ):
+        values = values.tolist()  # NumPy would round their matrices, or take one for a scalar.
     try:
         array = np.asarray(values)
     except ValueError:
@@ -103,6 +141,8 @@ def _path_array(path: PathLike, name: str, layout: Layout) -> NDArray[Any]:
     if array.ndim != 2 or array.size == 0:
         one_channel = "values[None, :]" if layout.channels_first else "values[:, None]"
         hint = f"; for one channel, pass {one_channel}" if array.ndim == 1 and array.size else ""
+        if isinstance(path, str) and path.startswith("("):
+            hint = "; freesig.symbolic takes polynomial paths"
         raise core.InputError(
             f"{name} must have the shape ({layout.axes()}), with at least one of each, "
             f"not {array.shape}{hint}"
@@ -167,14 +207,14 @@ def _to_sample(arrays: list[NDArray[Any]], name: str, layout: Layout) -> Sample:
 
 
 def as_pair(
-    x: PathLike, y: PathLike | None, *, layout: Layout | None = None
+    x: PathLike, y: PathLike | None, *, layout: Layout | None = None, name: str = "x"
 ) -> tuple[Points, Points | None]:
     layout = layout or Layout({})
-    arrays = [_path_array(x, "x", layout)]
+    arrays = [_path_array(x, name, layout)]
     if y is not None:
         arrays.append(_path_array(y, "y", layout))
     layout.refuse_if_transposed(arrays, pair=True)
-    first = _to_points(arrays[0], "x", layout)
+    first = _to_points(arrays[0], name, layout)
     if y is None:
         return first, None
     second = _to_points(arrays[1], "y", layout)

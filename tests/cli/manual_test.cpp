@@ -63,8 +63,8 @@ TEST_P(Manual, PrintsWhatItShows) {
 
 INSTANTIATE_TEST_SUITE_P(Pages, Manual,
                          testing::Values("README.md", "docs/command-line.md", "docs/formats.md",
-                                         "docs/certified.md", "docs/limits.md",
-                                         "docs/accuracy.md", "docs/choosing.md"));
+                                         "docs/certified.md", "docs/limits.md", "docs/accuracy.md",
+                                         "docs/choosing.md", "docs/symbolic.md"));
 
 }  // namespace
 }  // namespace freesig::test

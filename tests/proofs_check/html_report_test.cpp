@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "freesig/combinatorics/drawing.hpp"
 #include "freesig/proofs_check/html/svg.hpp"
 
 namespace freesig::proofs {
@@ -39,7 +40,7 @@ TEST(HtmlReport, CountsStatusesAndShowsProblemsFirst) {
 }
 
 TEST(HtmlReport, ColoursEachArcByItsGeneration) {
-  const std::string svg = html::arc_diagram("()()(()(()))");
+  const std::string svg = arc_diagram(DyckWord::parse("()()(()(()))")).svg();
   std::string generations;
   for (std::size_t at = 0; (at = svg.find("<g class=\"c", at)) != std::string::npos; ++at) {
     generations += static_cast<char>(svg[at + 11] + 1);
