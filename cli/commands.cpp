@@ -31,7 +31,8 @@ std::vector<CommandEntry> all_commands() {
   commands.push_back({"mmd", "The MMD of two samples, and a permutation test", make_mmd()});
   commands.push_back({"moment", "A free or finite-N matrix moment", make_moment()});
   commands.push_back({"verify", "Check the paper's claims", make_verify()});
-  commands.push_back({"check", "Judge another implementation of either kernel", make_check()});
+  commands.push_back(
+      {"check", "Judge another implementation of a kernel or signature", make_check()});
   commands.push_back({"serve", "Answer the requests of check", make_serve()});
   commands.push_back({"vectors", "Write the frozen test vectors", make_vectors()});
   commands.push_back({"develop", "A kernel sampled by random developments", make_develop()});

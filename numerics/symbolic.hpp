@@ -12,6 +12,7 @@
 #include "freesig/core/path.hpp"
 #include "freesig/core/spline.hpp"
 #include "freesig/numerics/schemes.hpp"
+#include "freesig/numerics/signature.hpp"
 #include "freesig/numerics/spec.hpp"
 
 // Exact series: of polynomial paths, of signatures, and in symbolic inner products.
@@ -40,6 +41,8 @@ struct Signature {
 };
 
 /// Of the path after the spec's transforms.
+[[nodiscard]] TensorSeries exact_tensors(const AnyPath& path, const KernelSpec& spec, int level,
+                                         bool as_logarithm);
 [[nodiscard]] Signature exact_signature(const AnyPath& path, const KernelSpec& spec, int level,
                                         SignatureForm form = SignatureForm::tensor);
 [[nodiscard]] std::string write(const Signature& signature, Notation notation);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "freesig/core/error.hpp"
 #include "freesig/oracle/cases/catalogue.hpp"
 #include "freesig/oracle/cases/reference.hpp"
 #include "freesig/oracle/protocol.hpp"
@@ -13,17 +14,51 @@
 
 namespace freesig::oracle {
 
-Report check(const Implementation& implementation, const Settings& settings) {
-  Trial trial(implementation, settings);
+namespace {
+
+std::vector<Case> standard_cases(const Settings& settings) {
+  const Selection selection(settings);
   std::vector<Case> cases = selected_vectors(settings);
   std::vector<Case> fresh = fresh_cases(settings.kind, settings.seed);
+  std::ranges::move(row_cases(settings.kind, selection.extras(), settings.seed),
+                    std::back_inserter(fresh));
+  selection.filter(fresh);
   certify(fresh, settings.control);
   // The slowest cases go last, so that hangs on them hide as little as possible.
   const auto slow = std::ranges::find(cases, "size-limits", &Case::fault_class);
   cases.insert(slow, fresh.begin(), fresh.end());
+  return cases;
+}
 
-  trial.ask_cases(std::move(cases));
-  trial.ask_identities(identities(settings.kind, settings.seed));
+std::vector<Case> cases_from_data(const Settings& settings) {
+  std::vector<Case> cases = data_cases(settings);
+  for (std::size_t k = 0; k < cases.size(); ++k) {
+    const auto count = static_cast<double>(cases.size());
+    const double done = static_cast<double>(k) / count;
+    try {
+      certify(cases[k], settings.control.stage(done, done + 1 / count));
+    } catch (const LimitError& error) {
+      throw LimitError(
+          fmt::format("the case {} has no reference: {}", cases[k].request.id, error.what()));
+    }
+  }
+  if (settings.order) {
+    std::ranges::copy_if(frozen_vectors(settings.kind), std::back_inserter(cases),
+                         [](const Case& item) { return item.fault_class == refinement_class; });
+  }
+  return cases;
+}
+
+}  // namespace
+
+Report check(const Implementation& implementation, const Settings& settings) {
+  Trial trial(implementation, settings);
+  if (settings.data.empty()) {
+    trial.ask_cases(standard_cases(settings));
+    trial.ask_identities(identities(settings.kind, settings.seed));
+  } else {
+    trial.ask_cases(cases_from_data(settings));
+  }
   trial.ask_again();
   trial.study_refinement(true);
   return std::move(trial).conclude(true);
@@ -36,7 +71,7 @@ Report replay(const Implementation& implementation, std::string_view vectors,
   adapted.kind = cases.front().request.spec.kind;
   Trial trial(implementation, adapted);
   trial.ask_cases(std::move(cases));
-  trial.study_refinement(false);
+  trial.study_refinement(true);
   return std::move(trial).conclude(false);
 }
 

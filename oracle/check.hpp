@@ -14,10 +14,39 @@
 namespace freesig::oracle {
 
 /// Requests that are sent only when asked for.
-enum class Extra { gram, mmd, rbf, rbf_denominator, lead_lag, add_time, scale, gradient };
+enum class Extra {
+  gram,
+  mmd,
+  rbf,
+  rbf_denominator,
+  lead_lag,
+  add_time,
+  scale,
+  gradient,
+  level,
+  matern12,
+  matern32,
+  matern52,
+  rq,
+  prefixes,
+  signature,
+  log_signature,
+  lyndon,
+  lyndon_words,
+  explicit_scheme,
+  implicit_scheme,
+  trapezoid_scheme
+};
 
-/// "gram", "mmd", "rbf", "rbf-denominator", "lead-lag", "add-time", "scale", "gradient" or "all".
-[[nodiscard]] std::set<Extra> parse_extras(const std::vector<std::string>& names);
+/// Names as in Extra, with "-" for "_", or groups: "all" for those up to gradient, "lifts",
+/// "signatures", "schemes" and "everything". With a kind, it refuses what that kind cannot answer.
+[[nodiscard]] std::set<Extra> parse_extras(const std::vector<std::string>& names,
+                                           std::optional<Kind> kind = std::nullopt);
+
+/// What the implementation computes in.
+enum class Arithmetic { float64, float32 };
+
+[[nodiscard]] Arithmetic parse_arithmetic(std::string_view name);
 
 struct Settings {
   Kind kind = Kind::sd;
@@ -35,6 +64,13 @@ struct Settings {
   double shrink_seconds = 5;
   /// Threads for the references, and progress through the run.
   Control control{};
+  /// float32 widens the allowance for rounding, and leaves out the cases that it would swamp.
+  Arithmetic precision = Arithmetic::float64;
+  /// Classes of cases, or groups of extras. Unless `only` is empty, no others are asked.
+  std::vector<std::string> only{};
+  std::vector<std::string> without{};
+  /// Unless this is empty, the cases are made from these paths.
+  std::vector<Points> data{};
 
   [[nodiscard]] bool admits(const Request& request) const {
     return !max_points || request.longest() <= *max_points;
@@ -90,7 +126,7 @@ struct Report {
   void add(Finding finding);
 };
 
-/// Judges an implementation on the frozen vectors, fresh cases and identities.
+/// Judges an implementation on the frozen vectors, fresh cases and identities, or on the data.
 [[nodiscard]] Report check(const Implementation& implementation, const Settings& settings = {});
 
 /// Judges it on the cases of a vectors file alone, such as a saved reproducer.

@@ -3,24 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <span>
 
 #include "freesig/core/error.hpp"
+#include "freesig/core/limits.hpp"
+#include "freesig/numerics/symbolic.hpp"
 #include "freesig/oracle/text.hpp"
 
 namespace freesig::oracle {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr std::array<std::string_view, 4> quantity_names{"kernel", "gram", "mmd", "gradient"};
-
-bool is_batch(const Request& request) {
-  return request.quantity == Quantity::gram || request.quantity == Quantity::mmd;
-}
 
 template <class T, class Show>
 std::string matrix_json(std::span<const T> entries, std::size_t columns, Show show) {
@@ -42,9 +37,24 @@ std::string value_json(const Value& value) {
                                                    : json_string(value.to_string());
 }
 
-std::string answer_json(const Request& request, std::span<const Value> values) {
+using Shape = std::pair<std::size_t, std::size_t>;
+
+std::optional<Shape> matrix_shape(const Request& request) {
   if (request.quantity == Quantity::gram) {
-    return matrix_json(values, request.ys.size(), value_json);
+    return Shape(request.xs.size(), request.ys.size());
+  }
+  if (request.quantity == Quantity::prefixes) {
+    return Shape(request.x().rows(), request.y().rows());
+  }
+  return std::nullopt;
+}
+
+std::string answer_json(const Request& request, std::span<const Value> values) {
+  if (request.is_row()) {
+    return '[' + joined(values, ", ", value_json) + ']';
+  }
+  if (const std::optional<Shape> shape = matrix_shape(request)) {
+    return matrix_json(values, shape->second, value_json);
   }
   if (request.quantity == Quantity::gradient) {
     const std::size_t split = request.x().entries().size();
@@ -60,20 +70,30 @@ std::string request_members(const Request& request) {
   std::string text =
       fmt::format(R"("id": {}, "kind": "{}")", json_string(request.id), to_string(spec.kind));
   if (request.quantity != Quantity::kernel) {
-    text += fmt::format(R"(, "request": "{}")",
-                        quantity_names.at(static_cast<std::size_t>(request.quantity)));
+    text += fmt::format(R"(, "request": "{}")", to_string(request.quantity));
   }
+  if (request.quantity == Quantity::scheme) {
+    text += fmt::format(R"(, "scheme": "{}", "refine": {})", symbolic::to_string(request.scheme),
+                        request.refinement);
+  }
+  text += spec.level ? fmt::format(R"(, "level": {})", *spec.level) : "";
   text += spec.scale == 1 ? "" : fmt::format(R"(, "scale": {})", spec.scale.to_double());
   text += spec.lead_lag ? R"(, "lead_lag": true)" : "";
   text += spec.add_time ? R"(, "add_time": true)" : "";
-  if (spec.rbf_sigma) {
+  if (!request.lift_name.empty()) {
+    text += fmt::format(R"(, "lift": {}, "lift_sigma": {})", json_string(request.lift_name),
+                        spec.rbf_sigma.value().to_double());
+  } else if (spec.rbf_sigma) {
     const double sigma = spec.rbf_sigma->to_double();
     text += request.rbf_as_denominator
                 ? fmt::format(R"(, "rbf_denominator": {})", 2 * sigma * sigma)
                 : fmt::format(R"(, "rbf_sigma": {})", sigma);
   }
-  return text + fmt::format(fmt::runtime(is_batch(request) ? R"(, "xs": [{}], "ys": [{}])"
-                                                           : R"(, "x": {}, "y": {})"),
+  if (request.is_row()) {
+    return text + R"(, "x": )" + points_json(request.x());
+  }
+  return text + fmt::format(fmt::runtime(request.is_batch() ? R"(, "xs": [{}], "ys": [{}])"
+                                                            : R"(, "x": {}, "y": {})"),
                             joined(request.xs, ", ", points_json),
                             joined(request.ys, ", ", points_json));
 }
@@ -93,6 +113,14 @@ std::string text_member(const Json& object, const char* name) {
 
 double number_member(const Json& object, const char* name) {
   return member(object, name, &Json::is_number, "a number").get<double>();
+}
+
+int count_member(const Json& object, const char* name, int most) {
+  const double count = number_member(object, name);
+  if (!(count >= 0 && count <= most) || count != std::floor(count)) {
+    throw InputError(fmt::format("\"{}\" must be a whole number from 0 to {}", name, most));
+  }
+  return static_cast<int>(count);
 }
 
 bool flag_member(const Json& object, const char* name) {
@@ -136,6 +164,27 @@ std::vector<Points> read_side(const Json& object, const std::string& name, bool 
   return paths;
 }
 
+void read_lift(const Json& object, Request& request) {
+  if (object.contains("lift") != object.contains("lift_sigma")) {
+    throw InputError(R"("lift" and "lift_sigma" go together)");
+  }
+  if (object.contains("lift")) {
+    request.choose_lift(text_member(object, "lift"));
+  }
+  request.rbf_as_denominator = object.contains("rbf_denominator");
+  for (const char* name : {"rbf_sigma", "rbf_denominator", "lift_sigma"}) {
+    if (!object.contains(name)) {
+      continue;
+    }
+    const double width = number_member(object, name);
+    if (width <= 0 || request.spec.rbf_sigma) {
+      throw InputError("give one width for the lift, above 0");
+    }
+    request.spec.rbf_sigma =
+        Rational::from_double(request.rbf_as_denominator ? std::sqrt(width / 2) : width);
+  }
+}
+
 void read_request(const Json& object, Request& request) {
   if (!object.is_object()) {
     throw InputError("not a JSON object");
@@ -144,29 +193,25 @@ void read_request(const Json& object, Request& request) {
   KernelSpec& spec = request.spec;
   spec.kind = parse_kind(text_member(object, "kind"));
   if (object.contains("request")) {
-    const auto* name = std::ranges::find(quantity_names, text_member(object, "request"));
-    if (name == quantity_names.end()) {
-      throw InputError("\"request\" must be kernel, gram, mmd or gradient");
-    }
-    request.quantity = static_cast<Quantity>(name - quantity_names.begin());
+    request.quantity = parse_quantity(text_member(object, "request"));
+  }
+  if (request.quantity == Quantity::scheme) {
+    request.scheme = symbolic::parse_scheme(text_member(object, "scheme"));
+    request.refinement =
+        object.contains("refine") ? count_member(object, "refine", limits::refinement) : 0;
+  }
+  if (request.is_row() || object.contains("level")) {
+    spec.level = count_member(object, "level", limits::level);
   }
   if (object.contains("scale")) {
     spec.scale = Rational::from_double(number_member(object, "scale"));
   }
   spec.lead_lag = flag_member(object, "lead_lag");
   spec.add_time = flag_member(object, "add_time");
-  request.rbf_as_denominator = object.contains("rbf_denominator");
-  if (request.rbf_as_denominator || object.contains("rbf_sigma")) {
-    const double width =
-        number_member(object, request.rbf_as_denominator ? "rbf_denominator" : "rbf_sigma");
-    if (width <= 0 || (request.rbf_as_denominator && object.contains("rbf_sigma"))) {
-      throw InputError("give one RBF width, above 0");
-    }
-    spec.rbf_sigma =
-        Rational::from_double(request.rbf_as_denominator ? std::sqrt(width / 2) : width);
-  }
-  request.xs = read_side(object, "x", is_batch(request));
-  request.ys = read_side(object, "y", is_batch(request));
+  read_lift(object, request);
+  request.xs = read_side(object, "x", request.is_batch());
+  request.ys = request.is_row() ? std::vector{Points(1, request.x().columns())}
+                                : read_side(object, "y", request.is_batch());
   const auto differs = [&](const Points& path) { return path.columns() != request.x().columns(); };
   if (std::ranges::any_of(request.xs, differs) || std::ranges::any_of(request.ys, differs)) {
     throw InputError("the paths differ in their number of channels");
@@ -193,8 +238,18 @@ std::vector<Value> read_answer(const Json& answer, const Request& request) {
       std::transform(row.begin(), row.end(), std::back_inserter(values), read_value);
     }
   };
-  if (request.quantity == Quantity::gram) {
-    read_matrix(answer, request.xs.size(), request.ys.size());
+  if (request.is_row()) {
+    if (!answer.is_array() || answer.empty()) {
+      throw InputError("a flat list of numbers was expected");
+    }
+    std::transform(answer.begin(), answer.end(), std::back_inserter(values), read_value);
+  } else if (std::optional<Shape> shape = matrix_shape(request)) {
+    // The numbers in a grid of another size tell what is wrong with it.
+    if (request.quantity == Quantity::prefixes && answer.is_array() && !answer.empty() &&
+        !answer[0].empty() && answer.size() * answer[0].size() != request.value_count()) {
+      shape = {answer.size(), answer[0].size()};
+    }
+    read_matrix(answer, shape->first, shape->second);
   } else if (request.quantity == Quantity::gradient) {
     const std::size_t channels = request.x().columns();
     read_matrix(member(answer, "x", &Json::is_array, "a list"), request.x().rows(), channels);
@@ -247,8 +302,8 @@ Reply read_reply(const Json& object, const Request& request) {
 Case read_vector(const Json& object) {
   Case vector;
   read_request(object, vector.request);
-  if (number_member(object, "schema") != schema_version) {
-    throw InputError(fmt::format("this program reads only schema {}", schema_version));
+  if (const double schema = number_member(object, "schema"); schema != 1 && schema != 2) {
+    throw InputError(fmt::format("this program reads schemas 1 to {}", schema_version));
   }
   vector.fault_class = quoted_line(text_member(object, "class"));
   vector.rounding = number_member(object, "rounding");
@@ -259,6 +314,13 @@ Case read_vector(const Json& object) {
   if (!std::ranges::all_of(vector.expected, &Value::is_finite)) {
     throw InputError("\"expected\" must be finite");
   }
+  if (!vector.request.is_row() && vector.expected.size() != vector.request.value_count()) {
+    throw InputError("\"expected\" has the wrong size");
+  }
+  if (const auto digits = object.find("certified_digits");
+      digits != object.end() && digits->is_number() && *digits >= 1 && *digits < reference_digits) {
+    vector.digits = digits->get<int>();
+  }
   return vector;
 }
 
@@ -268,6 +330,14 @@ Json parsed_or_discarded(std::string_view text) { return Json::parse(text, nullp
 
 std::string json_string(std::string_view text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+int schema_of(std::span<const Case> vectors) {
+  const auto is_newer = [](const Case& vector) {
+    const Request& request = vector.request;
+    return request.quantity > Quantity::gradient || request.spec.level || request.spec.lift;
+  };
+  return std::ranges::any_of(vectors, is_newer) ? 2 : 1;
 }
 
 std::string request_line(const Request& request) { return '{' + request_members(request) + '}'; }
@@ -308,13 +378,12 @@ std::string vector_line(const Case& vector) {
   const bool certified = vector.request.quantity != Quantity::gradient;
   return fmt::format(
       R"({{"schema": {}, {}, "class": {}, "expected": {}, "certified_digits": {}, "rounding": {}}})",
-      schema_version, request_members(vector.request), json_string(vector.fault_class),
-      answer_json(vector.request, vector.expected), certified ? reference_digits : 0,
-      vector.rounding);
+      schema_of({&vector, 1}), request_members(vector.request), json_string(vector.fault_class),
+      answer_json(vector.request, vector.expected), certified ? vector.digits : 0, vector.rounding);
 }
 
 std::string vectors_text(const std::vector<Case>& vectors, bool one_object) {
-  return one_object ? fmt::format("{{\"schema\": {}, \"vectors\": [\n{}\n]}}\n", schema_version,
+  return one_object ? fmt::format("{{\"schema\": {}, \"vectors\": [\n{}\n]}}\n", schema_of(vectors),
                                   joined(vectors, ",\n", vector_line))
                     : joined(vectors, "\n", vector_line) + '\n';
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,11 @@
 // these functions return ends in a newline.
 namespace freesig::oracle {
 
-inline constexpr int schema_version = 1;
+inline constexpr int schema_version = 2;
+
+/// The oldest schema that can state these requests. A reader of schema 1 would pass over a level or
+/// a lift, and so misjudge the case.
+[[nodiscard]] int schema_of(std::span<const Case> vectors);
 
 [[nodiscard]] std::string request_line(const Request& request);
 /// Fills `request`, its id first. Throws InputError on a line that is no request.

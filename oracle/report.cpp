@@ -161,9 +161,10 @@ std::string to_text(const Report& report) {
   }
   return text + section("Notes", report.notes) +
          fmt::format(
-             "\n{}: kind {}, tolerance {}{}, seed {}; judged {}, declined {}, findings {}\n",
+             "\n{}: kind {}, tolerance {}{}{}, seed {}; judged {}, declined {}, findings {}\n",
              report.passed() ? "PASSED" : "FAILED", to_string(settings.kind), settings.tolerance,
-             settings.order ? fmt::format(" or order {}", *settings.order) : "", settings.seed,
+             settings.order ? fmt::format(" or order {}", *settings.order) : "",
+             settings.precision == Arithmetic::float32 ? " in float32" : "", settings.seed,
              total(report, &ClassResult::judged), total(report, &ClassResult::unsupported),
              report.findings.size());
 }
@@ -171,11 +172,12 @@ std::string to_text(const Report& report) {
 std::string to_json(const Report& report) {
   const Settings& settings = report.settings;
   return fmt::format(
-      R"({{"passed":{},"kind":"{}","tolerance":{},"order":{},"seed":{},"judged":{},)"
+      R"({{"passed":{},"kind":"{}","tolerance":{},"order":{},"precision":"{}","seed":{},"judged":{},)"
       R"("unsupported":{},"diagnoses":[{}],"notes":[{}],"classes":[{}],"refinement":[{}],)"
       R"("findings":[{}],"reproducer":{}}})",
       report.passed(), to_string(settings.kind), settings.tolerance,
-      settings.order ? number_json(*settings.order) : "null", settings.seed,
+      settings.order ? number_json(*settings.order) : "null",
+      settings.precision == Arithmetic::float32 ? "float32" : "float64", settings.seed,
       total(report, &ClassResult::judged), total(report, &ClassResult::unsupported),
       joined(report.diagnoses, ",", json_string), joined(report.notes, ",", json_string),
       joined(report.classes, ",", class_json), joined(report.studies, ",", study_json),

@@ -4,10 +4,12 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "freesig/core/matrix.hpp"
+#include "freesig/numerics/schemes.hpp"
 #include "freesig/numerics/spec.hpp"
 
 namespace freesig::oracle {
@@ -15,9 +17,26 @@ namespace freesig::oracle {
 /// A path as the protocol carries it: one point a row.
 using Points = Matrix<double>;
 
-enum class Quantity { kernel, gram, mmd, gradient };
+enum class Quantity {
+  kernel,
+  gram,
+  mmd,
+  gradient,
+  prefixes,
+  scheme,
+  // Rows of coefficients, which need only x and a level.
+  signature,
+  log_signature,
+  lyndon,
+  lyndon_words
+};
 
-/// One question for an implementation. A kernel or a gradient has one path on each side.
+/// As the protocol spells it: "log-signature".
+[[nodiscard]] std::string_view to_string(Quantity quantity);
+[[nodiscard]] Quantity parse_quantity(std::string_view name);
+
+/// One question for an implementation. Only a Gram matrix or an MMD has several paths on a side.
+/// A row's y is a single point, which is never sent.
 struct Request {
   std::string id{};
   Quantity quantity = Quantity::kernel;
@@ -26,10 +45,26 @@ struct Request {
   bool rbf_as_denominator = false;
   std::vector<Points> xs{};
   std::vector<Points> ys{};
+  /// The name that parse_lift takes for spec.lift. Empty for the RBF lift, and for none.
+  std::string lift_name{};
+  /// For Quantity::scheme: each step is cut into 2^refinement parts.
+  Scheme scheme = Scheme::explicit_left;
+  int refinement = 0;
 
   [[nodiscard]] const Points& x() const { return xs.front(); }
   [[nodiscard]] const Points& y() const { return ys.front(); }
-  /// One number, a Gram matrix by rows, or the derivatives by x's points and then by y's.
+  [[nodiscard]] bool is_row() const { return quantity >= Quantity::signature; }
+  [[nodiscard]] bool is_batch() const {
+    return quantity == Quantity::gram || quantity == Quantity::mmd;
+  }
+  /// The name of its transform, as --with spells it; the first if it has several, or nothing.
+  [[nodiscard]] std::string_view transform() const;
+  /// Sets spec.lift and its name. "rbf" is the default lift.
+  void choose_lift(const std::string& name);
+  /// Replaces each path on both sides.
+  void change_paths(const std::function<Points(const Points&)>& change);
+  /// One number, a Gram matrix by rows, or the derivatives by x's points and then by y's. A grid of
+  /// prefixes goes by rows too. Zero for a row of coefficients, whose length is to be judged.
   [[nodiscard]] std::size_t value_count() const;
   /// The number of points in the longest path.
   [[nodiscard]] std::size_t longest() const;
@@ -38,6 +73,7 @@ struct Request {
 };
 
 [[nodiscard]] Request pair_request(Kind kind, Points x, Points y);
+[[nodiscard]] Request row_request(Quantity quantity, Points x, int level);
 
 /// A number as an implementation or a reference gave it.
 struct Value {
@@ -50,6 +86,8 @@ struct Value {
   [[nodiscard]] bool is_finite() const;
   [[nodiscard]] std::string to_string() const;
 };
+
+[[nodiscard]] std::vector<double> nearest_doubles(const std::vector<Value>& values);
 
 /// |a - b|, from all their digits. It is infinite if either is not finite.
 [[nodiscard]] double distance(const Value& a, const Value& b);

@@ -1,5 +1,6 @@
 #include "freesig/oracle/serve.hpp"
 
+#include <algorithm>
 #include <istream>
 #include <ostream>
 
@@ -7,8 +8,10 @@
 #include "freesig/numerics/gradient.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
+#include "freesig/numerics/prefixes.hpp"
 #include "freesig/numerics/statistics.hpp"
 #include "freesig/oracle/protocol.hpp"
+#include "freesig/oracle/rows.hpp"
 
 namespace freesig::oracle {
 
@@ -31,6 +34,23 @@ Reply own_reply(const Request& request, double tolerance, const Control& control
       case Quantity::gram:
         append(values(request.xs == request.ys ? gram(xs, spec, tolerance, control)
                                                : gram(xs, ys, spec, tolerance, control)));
+        break;
+      case Quantity::prefixes:
+        append(prefix_kernels(xs[0], ys[0], spec, tolerance, control).values);
+        break;
+      case Quantity::scheme:
+        return {.values = {{scheme_value(request.scheme, xs[0], ys[0], spec, request.refinement,
+                                         control)}}};
+      case Quantity::signature:
+      case Quantity::log_signature:
+      case Quantity::lyndon:
+      case Quantity::lyndon_words:
+        for (const Rational& coefficient : exact_row(request)) {
+          reply.values.push_back({coefficient.to_double()});
+        }
+        if (!std::ranges::all_of(reply.values, &Value::is_finite)) {
+          throw LimitError("a coefficient is past the range of doubles");
+        }
         break;
       case Quantity::gradient:
         const Gradient derivatives = gradient(xs[0], ys[0], spec, tolerance, control);

@@ -46,7 +46,7 @@ class VectorsCommand final : public Command {
     io::write_file(file_, oracle::vectors_text(vectors, file_.ends_with(".json")));
     console.result(
         Json::object(
-            {{"file", file_}, {"vectors", vectors.size()}, {"schema", oracle::schema_version}}),
+            {{"file", file_}, {"vectors", vectors.size()}, {"schema", oracle::schema_of(vectors)}}),
         fmt::format("wrote {} vectors to {}", vectors.size(), file_));
     return Outcome::done;
   }

@@ -15,6 +15,9 @@
 namespace freesig::symbolic {
 namespace {
 
+// A bracket multiplies out to as many as 2^(level - 1) words.
+constexpr int highest_lyndon_level = 18;
+
 void require_exact(KernelSpec spec, int level) {
   spec.level = level;
   require_consistent(spec);
@@ -30,14 +33,16 @@ Spline transformed_spline(const AnyPath& path, const KernelSpec& spec) {
     std::ranges::copy(steps.increments().entries(), spline.data());
     return spline;
   }
-  if (spec.lead_lag) {
-    throw InputError("the lead-lag transform needs points, and a polynomial path has none");
+  if (spec.lead_lag || spec.base_point || spec.own_times || spec.time_unit ||
+      !spec.channel_scales.empty()) {
+    throw InputError("a polynomial path takes only a scale and added time; the rest need points");
   }
   const auto& given = std::get<Spline>(path);
   Spline spline(given.rows(), given.columns() + (spec.add_time ? 1 : 0));
   for (std::size_t k = 0; k < spline.rows(); ++k) {
     for (std::size_t c = 0; c < spline.columns(); ++c) {
-      spline(k, c) = c < given.columns() ? given(k, c) * spec.scale : Rational(1, given.rows());
+      spline(k, c) =
+          c < given.columns() ? given(k, c) * spec.scale : spec.time_weight / given.rows();
     }
   }
   return spline;
@@ -98,31 +103,33 @@ std::string write(const std::vector<Rational>& series, Notation notation) {
   return write_levels(terms, "K", notation);
 }
 
-Signature exact_signature(const AnyPath& path, const KernelSpec& spec, int level,
-                          SignatureForm form) {
+TensorSeries exact_tensors(const AnyPath& path, const KernelSpec& spec, int level,
+                           bool as_logarithm) {
   require_exact({.rbf_sigma = spec.rbf_sigma, .accelerator = spec.accelerator}, level);
   const Spline spline = transformed_spline(path, spec);
   const std::optional<Matrix<Rational>> steps = straight_steps(spline);
-  const bool is_logarithm = form != SignatureForm::tensor;
-  // A bracket multiplies out to as many as 2^(level - 1) words.
-  const double words = std::pow(spline.columns(), level);
-  const double passes = 2 * static_cast<double>(spline.rows()) + (is_logarithm ? 4 * level : 0) +
-                        (form == SignatureForm::lyndon && words > 1 ? std::exp2(level - 4) : 0);
-  require_at_most(words * passes, 1e10, "the number of exact operations in this signature");
-
-  TensorSeries tensors(spline.columns(), level);
-  if (is_logarithm && steps && steps->rows() <= 1) {
-    tensors.at_level(0)[0] = 0;
+  const double passes = 2 * static_cast<double>(spline.rows()) + (as_logarithm ? 4 * level : 1);
+  require_at_most(std::pow(spline.columns(), level) * passes, 1e10,
+                  "the number of exact operations in this signature");
+  if (as_logarithm && steps && steps->rows() <= 1) {
+    TensorSeries step(spline.columns(), level);
+    step.at_level(0)[0] = 0;
     if (level > 0) {
-      std::ranges::copy(steps->entries(), tensors.at_level(1).begin());
+      std::ranges::copy(steps->entries(), step.at_level(1).begin());
     }
-  } else {
-    tensors = steps ? signature(*steps, level) : spline_signature(spline, level);
-    if (is_logarithm) {
-      tensors = logarithm(tensors);
-    }
+    return step;
   }
-  Signature result{form, spline.columns()};
+  TensorSeries tensors = steps ? signature(*steps, level) : spline_signature(spline, level);
+  return as_logarithm ? logarithm(tensors) : std::move(tensors);
+}
+
+Signature exact_signature(const AnyPath& path, const KernelSpec& spec, int level,
+                          SignatureForm form) {
+  if (form == SignatureForm::lyndon) {
+    require_at_most(level, highest_lyndon_level, "the level in the Lyndon basis");
+  }
+  TensorSeries tensors = exact_tensors(path, spec, level, form != SignatureForm::tensor);
+  Signature result{form, tensors.channels()};
   if (form == SignatureForm::lyndon) {
     result.levels = lyndon_coordinates(std::move(tensors));
   } else {

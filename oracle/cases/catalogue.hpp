@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -13,15 +14,20 @@
 // The inputs of every case. Their answers are left empty: see reference.hpp.
 namespace freesig::oracle {
 
-/// The class whose cases come in ladders: one pair with its steps cut in 1, 2, 4, ... pieces.
-inline constexpr std::string_view refinement_class = "refinement";
 inline constexpr std::size_t ladder_rungs = 7;
 
 /// The frozen vectors' inputs, the slowest last. An id always stands for the same input.
 [[nodiscard]] std::vector<Case> catalogue(Kind kind);
 
-/// The opt-in requests. They too are the same in every run.
+/// The opt-in requests for kernels. They too are the same in every run.
 [[nodiscard]] std::vector<Case> extra_cases(Kind kind, const std::set<Extra>& extras);
+
+/// The signatures or log-signatures of fixed paths; with a seed, of random ones.
+[[nodiscard]] std::vector<Case> row_cases(Kind kind, const std::set<Extra>& extras,
+                                          std::optional<std::uint64_t> seed = std::nullopt);
+
+/// Pairs of settings.data, and each opt-in request on those paths.
+[[nodiscard]] std::vector<Case> data_cases(const Settings& settings);
 
 /// Random pairs that mix the features of the frozen classes.
 [[nodiscard]] std::vector<Case> fresh_cases(Kind kind, std::uint64_t seed);

@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "freesig/core/error.hpp"
 #include "freesig/oracle/cases/catalogue.hpp"
+#include "freesig/oracle/cases/options.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
-#include "freesig/oracle/text.hpp"
 
 namespace freesig::oracle {
 namespace {
-
-// In the order of Extra. Each is also the class of its cases.
-constexpr std::array<std::string_view, 8> extra_names{
-    "gram", "mmd", "rbf", "rbf-denominator", "lead-lag", "add-time", "scale", "gradient"};
 
 using Batch = std::vector<Points>;
 
@@ -24,14 +19,21 @@ class Extras {
 
   std::vector<Case> build() && {
     for (const Extra extra : wanted_) {
-      class_ = extra_names.at(static_cast<std::size_t>(extra));
-      if (extra == Extra::gram) {
+      class_ = to_string(extra);
+      const Quantity quantity = quantity_of(extra);
+      if (quantity == Quantity::gram) {
         grams();
-      } else if (extra == Extra::mmd) {
+      } else if (quantity == Quantity::mmd) {
         discrepancies();
-      } else if (extra == Extra::gradient) {
+      } else if (quantity == Quantity::gradient) {
         gradients();
-      } else {
+      } else if (quantity == Quantity::prefixes) {
+        prefix_grids();
+      } else if (quantity == Quantity::scheme && kind_ == Kind::sd) {
+        schemes(extra);
+      } else if (extra == Extra::level) {
+        cut_kernels();
+      } else if (quantity == Quantity::kernel) {
         transformed_pairs(extra);
       }
     }
@@ -57,23 +59,10 @@ class Extras {
     return item.request;
   }
 
-  // `strength` is a dyadic number, so both ways of stating an RBF width are exact.
-  static void apply(Extra extra, Request& request, double strength) {
-    request.spec.lead_lag = extra == Extra::lead_lag;
-    request.spec.add_time = extra == Extra::add_time;
-    request.rbf_as_denominator = extra == Extra::rbf_denominator;
-    if (extra == Extra::scale) {
-      request.spec.scale = Rational::from_double(strength);
-    } else if (extra == Extra::rbf || extra == Extra::rbf_denominator) {
-      request.spec.rbf_sigma = Rational::from_double(strength);
-    }
-  }
-
   void add_transformed(std::string_view name, Quantity quantity, const Batch& xs, const Batch& ys) {
     for (const Extra extra : wanted_) {
-      if (extra != Extra::gram && extra != Extra::mmd && extra != Extra::gradient) {
-        const std::string_view transform = extra_names.at(static_cast<std::size_t>(extra));
-        apply(extra, add(fmt::format("{}-{}", name, transform), quantity, xs, ys), 1.5);
+      if (combines(extra, quantity)) {
+        apply(extra, add(fmt::format("{}-{}", name, to_string(extra)), quantity, xs, ys), 1.5);
       }
     }
   }
@@ -121,7 +110,7 @@ class Extras {
     add("near-duplicates", Quantity::gram, near_duplicates, near_duplicates);
     for (const Extra lift : {Extra::rbf, Extra::rbf_denominator}) {
       if (wanted_.contains(lift)) {
-        const std::string_view name = extra_names.at(static_cast<std::size_t>(lift));
+        const std::string_view name = to_string(lift);
         apply(lift,
               add(fmt::format("near-duplicates-{}", name), Quantity::gram, near_duplicates,
                   near_duplicates),
@@ -163,6 +152,67 @@ class Extras {
     add_transformed("zero-step", Quantity::gradient, stalled, batch("x", 1, 2));
   }
 
+  // The paths are large enough for the last level to matter.
+  void cut_kernels() {
+    const auto cut = [&](std::string_view name, const Points& x, const Points& y, int level) {
+      add(fmt::format("{}-{}", name, level), Quantity::kernel, {x}, {y}).spec.level = level;
+    };
+    const Points x = scaled(batch("x", 1, 3)[0], 1.5);
+    const Points y = scaled(batch("y", 1, 3)[0], 1.5);
+    for (const int level : {1, 2, 3, 4, 5, 6, 8}) {
+      cut("walks", x, y, level);
+      cut("lines", polyline({{0, 0}, {1.5, 0.5}}), polyline({{0, 0}, {1, 1.75}}), level);
+    }
+    Shapes shapes(stable_hash(class_));
+    const Points square = polyline({{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}});
+    cut("itself", x, x, 4);
+    cut("loop", square, y, 4);
+    cut("one-point", x, slice(y, 0, 1), 4);
+    cut("repeated-points", stuttered(x, 2), y, 4);
+    cut("far-from-origin", shifted(x, 1e6), shifted(y, 1e6), 4);
+    for (const std::size_t channels : {1, 3, 5}) {
+      const Points longer = shapes.walk(7, channels, 1.5);
+      cut(fmt::format("d{}", channels), longer, shapes.walk(4, channels, 1.5), 4);
+    }
+  }
+
+  void prefix_grids() {
+    for (const auto& [m, n] : std::array<std::array<std::size_t, 2>, 8>{
+             {{2, 2}, {3, 3}, {4, 4}, {2, 4}, {5, 3}, {1, 3}, {3, 1}, {8, 7}}}) {
+      add(fmt::format("{}x{}", m, n), Quantity::prefixes, batch("x", 1, m), batch("y", 1, n));
+    }
+    const Batch x = batch("x", 1, 3);
+    const Batch y = batch("y", 1, 3);
+    add("itself", Quantity::prefixes, x, x);
+    add("repeated-points", Quantity::prefixes, {stuttered(x[0], 2)}, y);
+    add("collinear", Quantity::prefixes, {polyline({{0, 0}, {0.5, 0.25}, {1, 0.5}, {0, 0}})}, y);
+    add_transformed("3x3", Quantity::prefixes, x, y);
+  }
+
+  // Steps on a lattice keep the exact values short.
+  void schemes(Extra extra) {
+    Shapes shapes(stable_hash("schemes"));
+    const auto pair = [&](std::string_view name, const Points& x, const Points& y, int refinement) {
+      Request& request = add(fmt::format("{}-{}", name, refinement), Quantity::scheme, {x}, {y});
+      apply(extra, request, 1);
+      request.refinement = refinement;
+    };
+    for (const std::size_t points : {2, 3, 4, 7}) {
+      const Points x = shapes.lattice_walk(points, 2);
+      const Points y = shapes.lattice_walk(points % 3 + 2, 2);
+      for (int refinement = 0; refinement <= (points < 4 ? 2 : 1); ++refinement) {
+        pair(fmt::format("walks-{}", points), x, y, refinement);
+      }
+      if (points == 3) {
+        pair("one-point", x, slice(y, 0, 1), 0);
+        pair("itself", x, x, 0);
+        pair("repeated-points", stuttered(x, 2), y, 0);
+      }
+    }
+    pair("collinear", polyline({{0}, {0.5}, {1}, {1.5}}), polyline({{0}, {-0.25}}), 0);
+    pair("constant", Points(2, 2), Points(2, 2), 0);
+  }
+
   Kind kind_;
   std::set<Extra> wanted_;
   std::string_view class_;
@@ -170,22 +220,6 @@ class Extras {
 };
 
 }  // namespace
-
-std::set<Extra> parse_extras(const std::vector<std::string>& names) {
-  std::set<Extra> extras;
-  for (const std::string& name : names) {
-    if (name != "all" && std::ranges::find(extra_names, name) == extra_names.end()) {
-      throw InputError(fmt::format("'{}' is no kind of request: choose from {} and all",
-                                   quoted_line(name), joined(extra_names, ", ", std::identity())));
-    }
-    for (std::size_t index = 0; index < extra_names.size(); ++index) {
-      if (name == "all" || name == extra_names.at(index)) {
-        extras.insert(static_cast<Extra>(index));
-      }
-    }
-  }
-  return extras;
-}
 
 std::vector<Case> extra_cases(Kind kind, const std::set<Extra>& extras) {
   return Extras(kind, extras).build();

@@ -5,16 +5,19 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <limits>
-#include <map>
+#include <numeric>
 #include <string_view>
+#include <utility>
 
 #include "freesig/core/error.hpp"
-#include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/kernel.hpp"
+#include "freesig/oracle/cases/allowance.hpp"
 #include "freesig/oracle/cases/catalogue.hpp"
+#include "freesig/oracle/cases/options.hpp"
+#include "freesig/oracle/cases/pairs.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
 #include "freesig/oracle/protocol.hpp"
+#include "freesig/oracle/rows.hpp"
 
 namespace freesig::oracle {
 namespace {
@@ -39,56 +42,16 @@ const std::initializer_list<StoredReference> stored_references{
 const Control one_thread{.threads = 1};
 
 // A sum of kernels may cancel, so its terms get spare digits.
-constexpr int summand_digits = reference_digits + 10;
+constexpr int spare_digits = 10;
 constexpr long summing_bits = 256;
 
-Value certified_value(const Ball& ball) {
-  const Decimal decimal = ball.to_decimal(reference_digits);
+Value certified_value(const Ball& ball, int digits) {
+  const Decimal decimal = ball.to_decimal(digits);
   const Rational size = std::max(Rational(1), abs(Rational::parse(decimal.value)));
-  if (Rational::parse(decimal.error) * pow(Rational(10), reference_digits) > size) {
+  if (Rational::parse(decimal.error) * pow(Rational(10), digits) > size) {
     throw LimitError("a reference value cancels too much to be certified");
   }
   return Value::parse(decimal.value);
-}
-
-// Applies `solve` once to each distinct pair, since a large batch repeats a few paths.
-template <class Solve>
-auto over_pairs(const std::vector<Points>& xs, const std::vector<Points>& ys, Solve solve) {
-  using Result = decltype(solve(Path(xs[0]), Path(ys[0])));
-  using Key = std::vector<double>;
-  std::map<std::pair<Key, Key>, Result> known;
-  Matrix<Result> results(xs.size(), ys.size());
-  for (std::size_t i = 0; i < xs.size(); ++i) {
-    for (std::size_t j = 0; j < ys.size(); ++j) {
-      const Key x(xs[i].entries().begin(), xs[i].entries().end());
-      const Key y(ys[j].entries().begin(), ys[j].entries().end());
-      const auto [entry, is_new] = known.try_emplace(std::minmax(x, y));
-      if (is_new) {
-        entry->second = solve(Path(xs[i]), Path(ys[j]));
-      }
-      results(i, j) = entry->second;
-    }
-  }
-  return results;
-}
-
-// The three blocks of the unbiased MMD^2: calls visit(entry, weight) off the two diagonals.
-template <class Solve, class Visit>
-void visit_mmd_terms(const Request& request, Solve solve, Visit visit) {
-  const auto block = [&](const auto& rows, const auto& columns, bool across) {
-    const auto entries = over_pairs(rows, columns, solve);
-    const Rational weight(across ? -2 : 1, rows.size() * (columns.size() - (across ? 0 : 1)));
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      for (std::size_t j = 0; j < columns.size(); ++j) {
-        if (across || i != j) {
-          visit(entries(i, j), weight);
-        }
-      }
-    }
-  };
-  block(request.xs, request.xs, false);
-  block(request.ys, request.ys, false);
-  block(request.xs, request.ys, true);
 }
 
 // Central differences with step 2^-40 of values certified to 40 digits. Their own error, about
@@ -104,7 +67,7 @@ std::vector<Value> differenced_gradient(const Request& request) {
       const auto value_at = [&](const Rational& moved) {
         coordinate = moved;
         return certified_kernel(Path(paths[0]), Path(paths[1]), in_arb(request.spec),
-                                summand_digits, one_thread);
+                                reference_digits + spare_digits, one_thread);
       };
       const Ball slope = (value_at(centre + step) - value_at(centre - step)) / Ball(2 * step);
       coordinate = centre;
@@ -114,71 +77,58 @@ std::vector<Value> differenced_gradient(const Request& request) {
   return derivatives;
 }
 
-// The size of the terms that cancel in the signature kernel: at most sqrt(K(x,x) K(y,y)), and at
-// most the exponential of the summed magnitudes of the steps' inner products.
-double cancelling_size(const Path& x, const Path& y, const KernelSpec& spec) {
-  const Matrix<double> products = inner_products(Steps(x, spec), Steps(y, spec));
-  double magnitudes = 0;
-  for (const double product : products.entries()) {
-    magnitudes += std::abs(product);
+Ball enclosure(const Case& item, const Path& x, const Path& y, int digits, const Control& control) {
+  KernelSpec spec = item.request.spec;
+  if (const std::optional<int> level = std::exchange(spec.level, std::nullopt);
+      level && !spec.rbf_sigma) {
+    const std::vector<Rational> terms = level_terms(x, y, spec, *level, control);
+    return Ball(std::reduce(terms.begin(), terms.end()));
   }
-  const auto norm = [&](const Path& path) {
-    return std::sqrt(std::abs(kernel(path, path, spec, 1e-3, one_thread).value));
-  };
-  try {
-    return std::clamp(norm(x) * norm(y), 1.0, std::exp(magnitudes));
-  } catch (const LimitError&) {
-    return 1;  // Past the range of doubles, only the relative tolerance applies.
-  }
+  return certified_kernel(x, y, item.is_from_data ? item.request.spec : in_arb(item.request.spec),
+                          digits, control);
 }
 
-double pair_rounding(const Path& x, const Path& y, const KernelSpec& spec) {
-  double work = 1;
-  for (const Path* path : {&x, &y}) {
-    const Steps steps(*path, spec, Merging::none);
-    for (const double length : steps.lengths()) {
-      work += 1 + length;
-    }
+std::vector<Points> prefixes_of(const Points& path) {
+  std::vector<Points> prefixes;
+  for (std::size_t end = 1; end <= path.rows(); ++end) {
+    prefixes.push_back(slice(path, 0, end));
   }
-  const double size = spec.kind == Kind::sig ? cancelling_size(x, y, spec) : 1;
-  return 16 * std::numeric_limits<double>::epsilon() * work * size;
+  return prefixes;
 }
 
 }  // namespace
 
-double rounding_allowance(const Request& request) {
-  const auto solve = [&](const Path& x, const Path& y) {
-    return pair_rounding(x, y, request.spec);
-  };
-  if (request.quantity != Quantity::mmd) {
-    return std::ranges::max(over_pairs(request.xs, request.ys, solve).entries());
-  }
-  double sum = 0;
-  visit_mmd_terms(request, solve, [&](double rounding, const Rational& weight) {
-    sum += rounding * abs(weight).to_double();
-  });
-  return sum;
-}
-
-void certify(Case& item) {
+void certify(Case& item, const Control& control) {
   const Request& request = item.request;
   const Precision precision(summing_bits);
-  const int digits = request.quantity == Quantity::mmd ? summand_digits : reference_digits;
+  const int spare = request.quantity == Quantity::mmd ? spare_digits : 0;
   const auto enclose = [&](const Path& x, const Path& y) {
-    return certified_kernel(x, y, in_arb(request.spec), digits, one_thread);
+    return enclosure(item, x, y, item.digits + spare, control);
   };
-  if (request.quantity == Quantity::gradient) {
+  const auto value_of = [&](const Ball& ball) { return certified_value(ball, item.digits); };
+  item.expected.clear();
+  if (request.is_row()) {
+    for (const Rational& coefficient : exact_row(request)) {
+      item.expected.push_back(value_of(Ball(coefficient)));
+    }
+  } else if (request.quantity == Quantity::gradient) {
     item.expected = differenced_gradient(request);
+  } else if (request.quantity == Quantity::scheme) {
+    item.expected = {
+        value_of(Ball(exact_scheme_value(request.scheme, Path(request.x()), Path(request.y()),
+                                         request.spec, request.refinement, control)))};
   } else if (request.quantity == Quantity::mmd) {
     Ball sum;
     visit_mmd_terms(request, enclose, [&](const Ball& entry, const Rational& weight) {
       sum += entry * Ball(weight);
     });
-    item.expected = {certified_value(sum)};
+    item.expected = {value_of(sum)};
   } else {
+    const bool is_grid = request.quantity == Quantity::prefixes;
     const Matrix<Value> values =
-        over_pairs(request.xs, request.ys,
-                   [&](const Path& x, const Path& y) { return certified_value(enclose(x, y)); });
+        over_pairs(is_grid ? prefixes_of(request.x()) : request.xs,
+                   is_grid ? prefixes_of(request.y()) : request.ys,
+                   [&](const Path& x, const Path& y) { return value_of(enclose(x, y)); });
     item.expected.assign(values.entries().begin(), values.entries().end());
   }
   item.rounding = rounding_allowance(request);
@@ -207,14 +157,16 @@ std::vector<Case> frozen_vectors(Kind kind) {
 }
 
 std::vector<Case> selected_vectors(const Settings& settings) {
+  const Selection selection(settings);
   std::vector<Case> vectors = frozen_vectors(settings.kind);
-  std::vector<Case> extras = extra_cases(settings.kind, settings.extras);
+  std::vector<Case> extras = extra_cases(settings.kind, selection.extras());
+  std::ranges::move(row_cases(settings.kind, selection.extras()), std::back_inserter(extras));
+  selection.filter(extras);
   certify(extras, settings.control);
-  std::ranges::move(extras, std::back_inserter(vectors));
+  selection.filter(vectors);
   // No order says anything of a fixed grid on the huge steps that overflow.
-  std::erase_if(vectors, [&](const Case& vector) {
-    return !settings.admits(vector.request) || (settings.order && vector.may_refuse());
-  });
+  std::erase_if(vectors, [&](const Case& vector) { return settings.order && vector.may_refuse(); });
+  std::ranges::move(extras, std::back_inserter(vectors));
   return vectors;
 }
 

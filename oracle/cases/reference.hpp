@@ -10,11 +10,8 @@
 namespace freesig::oracle {
 
 /// Fills in the answer from certified kernels, and the allowance for rounding.
-void certify(Case& item);
+void certify(Case& item, const Control& control = {.threads = 1});
 void certify(std::vector<Case>& cases, const Control& control);
-
-/// An estimate of what rounding does to a correct answer in doubles.
-[[nodiscard]] double rounding_allowance(const Request& request);
 
 /// The catalogue with its stored answers.
 [[nodiscard]] std::vector<Case> frozen_vectors(Kind kind);

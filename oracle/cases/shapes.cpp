@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "freesig/numerics/geometry/steps.hpp"
+
 namespace freesig::oracle {
 namespace {
 
@@ -124,6 +126,26 @@ double longest_step(const Points& path) {
     longest = std::max(longest, step_length(path, i));
   }
   return longest;
+}
+
+Request refined(Request request, std::size_t pieces) {
+  request.change_paths([=](const Points& path) { return refined(path, pieces); });
+  return request;
+}
+
+std::vector<double> step_lengths(const std::vector<Points>& side, const KernelSpec& spec) {
+  const Points& roughest =
+      *std::ranges::max_element(side, {}, [](const Points& path) { return variation(path, 2); });
+  const Steps steps(Path(roughest), spec, Merging::none);
+  return {steps.lengths().begin(), steps.lengths().end()};
+}
+
+double power_sum(const std::vector<double>& lengths, double power) {
+  double sum = 0;
+  for (const double length : lengths) {
+    sum += std::pow(length, power);
+  }
+  return sum;
 }
 
 // The standard fixes the engine's output, but not that of its distributions.

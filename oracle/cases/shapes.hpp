@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <random>
 #include <string_view>
+#include <vector>
 
 #include "freesig/oracle/request.hpp"
 
@@ -44,6 +45,14 @@ namespace freesig::oracle {
 /// The sum over the steps of length^power, and the longest step.
 [[nodiscard]] double variation(const Points& path, double power = 1);
 [[nodiscard]] double longest_step(const Points& path);
+
+/// Each step of every path cut into equal pieces.
+[[nodiscard]] Request refined(Request request, std::size_t pieces);
+/// The length of each step after the request's transforms, of the path on a side whose steps
+/// have the largest sum of squares.
+[[nodiscard]] std::vector<double> step_lengths(const std::vector<Points>& side,
+                                               const KernelSpec& spec);
+[[nodiscard]] double power_sum(const std::vector<double>& lengths, double power);
 
 class Shapes {
  public:

@@ -18,57 +18,143 @@ std::size_t coordinate_count(const Request& request) {
          request.ys.size() * request.y().entries().size();
 }
 
-std::string expected_text(const Observation& seen) {
-  const std::string value = seen.expected().to_string();
-  return seen.item.expected.size() == 1 ? value : fmt::format("{} at entry {}", value, seen.worst);
+constexpr std::size_t appeals_for_a_diagnosis = 6;
+
+/// Failures with one key are diagnosed together. All the frozen plain pairs have the same.
+std::pair<std::string, std::string_view> kinship(const Observation& seen) {
+  return {seen.request().is_plain() && !seen.item.is_from_data ? "" : seen.item.fault_class,
+          seen.request().transform()};
+}
+
+std::string discretisation(double order) {
+  return fmt::format(
+      "discretisation error, which vanishes at order {:.1f}: refine, or judge it with --order",
+      order);
 }
 
 }  // namespace
 
 bool Trial::is_excused(const Observation& seen) const {
   const Request& request = seen.request();
-  if (!model_ || seen.verdict != Verdict::wrong_value || !request.is_plain() ||
-      diverging_.contains(request.id)) {
+  if (!settings_.order || seen.verdict != Verdict::wrong_value ||
+      request.quantity == Quantity::scheme || diverging_.contains(request.id)) {
     return false;
   }
-  return !ErrorModel::covers(request) || converging_.contains(request.id) ||
-         seen.error <= model_->allowance(request) +
-                           allowed_error(seen.expected(), seen.item.rounding, settings_.tolerance);
+  if (const auto heard = appeals_.find(&seen);
+      heard != appeals_.end() && heard->second.ruling != Ruling::unheard) {
+    return heard->second.ruling == Ruling::upheld;
+  }
+  // An MMD adds up four kernels' errors, and a derivative loses a power of the steps.
+  const double spread =
+      request.quantity == Quantity::mmd || request.quantity == Quantity::gradient ? 4 : 1;
+  return model_ && !request.is_row() &&
+         (!ErrorModel::covers(request) || converging_.contains(request.id) ||
+          seen.error <= spread * model_->allowance(request) +
+                            allowed_error(seen.expected(), seen.rounding, settings_.tolerance));
 }
 
-// Failures of one problem, in plain pairs or else in one class.
-void Trial::report_group(const Group& group) {
+std::optional<std::string> Trial::cause_of_wrong_values(const Group& group, bool may_ask) {
   const Observation& first = *group.front();
-  const bool plain = first.request().is_plain();
-  std::vector<std::string> causes;
-  if (first.verdict == Verdict::wrong_value) {
-    Group right;
-    for (const Observation& seen : observations_) {
-      if (plain && seen.verdict == Verdict::right && seen.request().is_plain()) {
-        right.push_back(&seen);
+  Group right_answers;
+  for (const Observation& seen : observations_) {
+    if (seen.verdict == Verdict::right && kinship(seen) == kinship(first)) {
+      right_answers.push_back(&seen);
+    }
+  }
+  const std::vector<Symptom> right = small_symptoms(right_answers);
+  if (auto fault = matching_fault(small_symptoms(group), right, settings_)) {
+    return fault;
+  }
+  if (first.verdict == Verdict::wrong_length) {
+    return std::nullopt;
+  }
+
+  // A discretisation's own error hides a fault, which then shows in the limit.
+  std::vector<Symptom> limits;
+  std::vector<double> orders;
+  std::size_t studied = 0;
+  if (rests_on_ladders(first)) {
+    limits = wrong_limits_;
+    for (const Study& result : report_.studies) {
+      if (++studied; result.convergence == Convergence::right_limit && !model_) {
+        orders.push_back(result.order);
       }
     }
-    std::optional<std::string> fault =
-        matching_fault(small_symptoms(group), small_symptoms(right), settings_);
-    if (!fault && plain) {
-      fault = matching_fault(wrong_limits_, small_symptoms(right), settings_);
+  } else if ((may_ask || !appeals_.empty()) && first.request().quantity != Quantity::scheme) {
+    Group smallest = group;
+    std::ranges::stable_sort(smallest, {},
+                             [](auto seen) { return coordinate_count(seen->request()); });
+    smallest.resize(std::min(smallest.size(), appeals_for_a_diagnosis));
+    for (const Observation* seen : smallest) {
+      const Appeal appeal = appeals_.contains(seen) ? appeals_.at(seen) : hear(*seen, 1);
+      studied += appeal.ruling == Ruling::unheard ? 0 : 1;
+      if (appeal.order > 0) {
+        orders.push_back(appeal.order);
+      } else if (appeal.limit) {
+        limits.push_back(*appeal.limit);
+      }
     }
-    const auto converges = [](const Study& s) { return s.convergence == Convergence::right_limit; };
-    if (fault) {
-      causes.push_back(*fault);
-    } else if (lags_behind(group, observations_)) {
-      causes.emplace_back("it gives the answer to the request before");
-    } else if (plain && !model_ && !report_.studies.empty() &&
-               std::ranges::all_of(report_.studies, converges)) {
-      causes.push_back(fmt::format(
-          "discretisation error, which vanishes at order {:.1f}: refine, or judge it with --order",
-          std::ranges::min(report_.studies, {}, &Study::order).order));
-    }
-  } else if (first.verdict == Verdict::unanswered) {
-    causes.push_back(advice(first.reply.incidents.back().mishap));
   }
-  if (plain && first.verdict != Verdict::unanswered) {
-    if (const std::optional<std::string> evidence = float32_evidence(observations_)) {
+  if (auto fault = matching_fault(limits, right, settings_)) {
+    return fault;
+  }
+  if (lags_behind(group, observations_)) {
+    return "it gives the answer to the request before";
+  }
+  if (studied == 0 || orders.size() < studied) {
+    return std::nullopt;
+  }
+  std::ranges::sort(orders);
+  const double order = orders[rests_on_ladders(first) ? 0 : orders.size() / 2];
+  return settings_.order ? fmt::format("its errors vanish at order {:.1f}, and not at order {}",
+                                       order, *settings_.order)
+                         : discretisation(order);
+}
+
+// A class's usual fault is a fair guess only if the simpler requests that it is made of pass.
+std::string Trial::fallback_cause(const Observation& seen) const {
+  const Request& request = seen.request();
+  const std::string& name = seen.item.fault_class;
+  const auto mostly_fails = [&](std::string_view fault_class, std::string_view transform) {
+    std::ptrdiff_t balance = 0;
+    for (const Observation& other : observations_) {
+      if (other.item.fault_class == fault_class && other.request().transform() == transform &&
+          other.verdict != Verdict::declined) {
+        balance += other.failed() && !is_excused(other) ? 3 : -1;
+      }
+    }
+    return balance > 0;
+  };
+  const std::string_view transform = request.transform();
+  const std::string_view simplest = seen.item.is_from_data ? data_class : "ordinary";
+  if (!request.is_row() && request.quantity != Quantity::scheme && mostly_fails(simplest, "")) {
+    return request.is_plain() ? std::string(suspicion(simplest))
+                              : "plain pairs fail too, so start with those";
+  }
+  if (request.is_row() && name != "signature" && mostly_fails("signature", transform)) {
+    return "the signature fails too, so start with that";
+  }
+  const bool blames_transform = !transform.empty() && !mostly_fails(name, "");
+  return fmt::format("perhaps {}", suspicion(blames_transform ? transform : name));
+}
+
+// Failures of one problem, in plain pairs or else in one class under one transform.
+void Trial::report_group(const Group& group, bool may_ask) {
+  const Observation& first = *group.front();
+  const auto [fault_class, transform] = kinship(first);
+  const bool plain = first.request().is_plain();
+  std::vector<std::string> causes;
+  if (first.verdict == Verdict::unanswered) {
+    causes.push_back(advice(first.reply.incidents.back().mishap));
+  } else if (first.verdict != Verdict::not_finite) {
+    if (const std::optional<std::string> cause = cause_of_wrong_values(group, may_ask)) {
+      causes.push_back(*cause);
+    }
+  }
+  if ((plain || causes.empty()) && first.verdict != Verdict::unanswered &&
+      first.verdict != Verdict::wrong_length && settings_.precision == Arithmetic::float64) {
+    const bool is_slight = std::ranges::all_of(group, [](auto seen) { return seen->error < 1e-3; });
+    if (const auto evidence = plain || is_slight ? float32_evidence(observations_) : std::nullopt) {
       causes.push_back(*evidence);
     }
   }
@@ -78,13 +164,55 @@ void Trial::report_group(const Group& group) {
   const std::string diagnosis = joined(causes, "; ", std::identity());
   if (!diagnosis.empty()) {
     report_.diagnoses.push_back(fmt::format(
-        "{}{}: {}", first.problem(), plain ? "" : " in " + first.item.fault_class, diagnosis));
+        "{}{}{}: {}", first.problem(), fault_class.empty() ? "" : " in " + fault_class,
+        transform.empty() || transform == fault_class ? "" : fmt::format(" with {}", transform),
+        diagnosis));
   }
+  std::map<std::string, std::string> fallbacks;
   for (const Observation* seen : group) {
     const std::string& name = seen->item.fault_class;
-    report_.add({seen->request().id, name, std::string(seen->problem()), expected_text(*seen),
-                 seen->observed_text(),
-                 diagnosis.empty() ? fmt::format("perhaps {}", suspicion(name)) : diagnosis});
+    if (diagnosis.empty() && !fallbacks.contains(name)) {
+      fallbacks[name] = fallback_cause(*seen);
+    }
+    report_.add({seen->request().id, name, std::string(seen->problem()), seen->expected_text(),
+                 seen->observed_text(), diagnosis.empty() ? fallbacks[name] : diagnosis});
+  }
+}
+
+void Trial::report_excuses() {
+  std::size_t excused = 0;
+  std::size_t upheld = 0;
+  std::size_t beyond_model = 0;
+  for (const Observation& seen : observations_) {
+    if (!is_excused(seen)) {
+      continue;
+    }
+    ++excused;
+    if (appeals_.contains(&seen) && appeals_.at(&seen).ruling == Ruling::upheld) {
+      ++upheld;
+    } else if (!ErrorModel::covers(seen.request())) {
+      ++beyond_model;
+    }
+  }
+  if (excused > 0) {
+    report_.notes.push_back(fmt::format(
+        "{} errors above the tolerance were accepted under order {}; {}{} of those cases have "
+        "steps too long for an order to limit the error",
+        excused, settings_.order.value(),
+        upheld > 0 ? fmt::format("{} fell at that order when cut finer, and ", upheld) : "",
+        beyond_model));
+  }
+  if (swamped_ > 0) {
+    report_.notes.push_back(fmt::format(
+        "{} cases were left out, since rounding in {} may overflow or change them by over 1%",
+        swamped_, settings_.precision == Arithmetic::float32 ? "float32" : "doubles"));
+  }
+  for (const auto& [words, names] :
+       {std::pair("only these classes were asked", &settings_.only),
+        std::pair("these classes were left out", &settings_.without)}) {
+    if (!names->empty()) {
+      report_.notes.push_back(fmt::format("{}: {}", words, joined(*names, ", ", std::identity())));
+    }
   }
 }
 
@@ -93,12 +221,16 @@ void Trial::report_coverage() {
   std::size_t declined = 0;
   bool judged = false;
   for (const Observation& seen : observations_) {
-    judged = judged || (!seen.reply.values.empty() &&
-                        (seen.expected().nearest != 1 || observations_.size() == 1));
+    const bool is_trivial = std::ranges::all_of(
+        seen.item.expected, [](const Value& value) { return value.nearest == 1; });
+    // Under --data the ladders only serve the order.
+    const bool counts = settings_.data.empty() || seen.item.is_from_data;
+    judged = judged ||
+             (counts && !seen.reply.values.empty() && (!is_trivial || observations_.size() == 1));
     if (seen.verdict == Verdict::declined && !seen.item.may_refuse()) {
       first_declined = declined++ == 0 ? &seen : first_declined;
       if (settings_.require_all) {
-        report_.add({seen.request().id, seen.item.fault_class, "unsupported", expected_text(seen),
+        report_.add({seen.request().id, seen.item.fault_class, "unsupported", seen.expected_text(),
                      quoted_line(seen.reply.reason),
                      "--require-all allows no case to be declined"});
       }
@@ -128,7 +260,9 @@ void Trial::report_coverage() {
 void Trial::save_reproducer(const Group& failures) {
   // A hang is too slow to repeat, and an error within a claimed order needs its ladder.
   const auto can_shrink = [&](const Observation* seen) {
-    return seen->problem() != "hang" && !(model_ && seen->verdict == Verdict::wrong_value);
+    return seen->problem() != "hang" &&
+           !(settings_.order && seen->verdict == Verdict::wrong_value &&
+             (model_ || !rests_on_ladders(*seen)));
   };
   const Observation* smallest = std::ranges::min(failures, {}, [&](const Observation* seen) {
     return std::tuple(!can_shrink(seen), coordinate_count(seen->request()), -seen->error);
@@ -139,38 +273,27 @@ void Trial::save_reproducer(const Group& failures) {
 }
 
 Report Trial::conclude(bool may_ask) && {
-  std::map<std::pair<std::string, std::string_view>, Group> groups;
+  std::map<std::pair<std::pair<std::string, std::string_view>, std::string_view>, Group> groups;
   Group failures;
-  std::size_t excused = 0;
-  std::size_t beyond_model = 0;
   for (const Observation& seen : observations_) {
-    if (is_excused(seen)) {
-      ++excused;
-      beyond_model += ErrorModel::covers(seen.request()) ? 0 : 1;
-    } else if (seen.failed()) {
+    if (seen.failed() && !is_excused(seen)) {
       failures.push_back(&seen);
-      groups[{seen.request().is_plain() ? "" : seen.item.fault_class, seen.problem()}].push_back(
-          &seen);
+      groups[{kinship(seen), seen.problem()}].push_back(&seen);
     }
   }
   // The findings of cases with a reference say most, so they go first.
   const auto earlier = static_cast<std::ptrdiff_t>(report_.findings.size());
   for (const auto& [key, group] : groups) {
-    report_group(group);
+    report_group(group, may_ask);
   }
   std::rotate(report_.findings.begin(), report_.findings.begin() + earlier, report_.findings.end());
   report_coverage();
-
-  if (excused > 0) {
-    report_.notes.push_back(fmt::format(
-        "{} errors above the tolerance were accepted under order {}; {} of those cases have steps "
-        "too long for an order to limit the error",
-        excused, settings_.order.value(), beyond_model));
-  }
+  report_excuses();
   for (const auto& [mishap, count] : stray_counts_) {
     report_.notes.push_back(fmt::format("{} was seen {} times", to_string(mishap), count));
   }
-  if (const auto evidence = failures.empty() ? float32_evidence(observations_) : std::nullopt) {
+  const bool is_news = failures.empty() && settings_.precision == Arithmetic::float64;
+  if (const auto evidence = is_news ? float32_evidence(observations_) : std::nullopt) {
     report_.notes.push_back(*evidence);
   }
   if (!failures.empty() && may_ask) {

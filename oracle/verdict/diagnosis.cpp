@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "freesig/core/error.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
@@ -14,27 +15,64 @@ namespace {
 
 constexpr std::size_t most_symptoms = 12;
 constexpr double largest_residual = 0.02;
+constexpr double largest_coincidence = 1e-5;
+constexpr std::size_t most_numbers_to_explain = 2000;
 constexpr double no_fit = std::numeric_limits<double>::infinity();
 
 std::size_t point_count(const Request& request) {
   return request.xs.size() * request.x().rows() + request.ys.size() * request.y().rows();
 }
 
-std::optional<double> prediction(const Hypothesis& hypothesis, Symptom& symptom) {
+Prediction prediction(const Hypothesis& hypothesis, Symptom& symptom) {
   try {
     return hypothesis.predict(symptom);
   } catch (const Error&) {
-    return std::nullopt;  // The fault would have given no number here.
+    return {};  // The fault would have given no number here.
   }
+}
+
+double answer_gap(const Prediction& a, const Prediction& b) {
+  double gap = a.size() == b.size() ? 0 : no_fit;
+  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+    const double difference = std::abs(a[i] - b[i]);
+    gap = std::max(gap, std::isnan(difference) ? no_fit : difference);
+  }
+  return gap;
+}
+
+double answer_size(const Prediction& answer) {
+  return std::max(1.0, answer_gap(answer, Prediction(answer.size())));
+}
+
+/// An answer of the wrong length has no error to be measured against.
+double error_of(const Symptom& symptom) {
+  return symptom.observed.size() == symptom.expected.size()
+             ? answer_gap(symptom.observed, symptom.expected)
+             : 0.01 * answer_size(symptom.observed);
+}
+
+/// Many cases share a true value, such as the rungs of a ladder, and count as one witness.
+std::size_t witness_count(const std::vector<Symptom>& symptoms) {
+  std::set<float> values;
+  for (const Symptom& symptom : symptoms) {
+    const double error = error_of(symptom);
+    for (std::size_t i = 0; i < symptom.expected.size(); ++i) {
+      if (symptom.observed.size() != symptom.expected.size() ||
+          std::abs(symptom.observed[i] - symptom.expected[i]) > 0.2 * error) {
+        values.insert(static_cast<float>(std::clamp(symptom.expected[i], -1e38, 1e38)));
+      }
+    }
+  }
+  return values.size();
 }
 
 // Whether the fault would have spoilt over a quarter of these answers, which were right.
 bool is_refuted(const Hypothesis& hypothesis, std::vector<Symptom>& right, double tolerance) {
   const auto spoilt = [&](Symptom& answer) {
-    const std::optional<double> predicted = prediction(hypothesis, answer);
-    return predicted &&
-           std::abs(*predicted - answer.observed) >
-               std::max(10 * tolerance, 1e-9) * std::max(1.0, std::abs(answer.expected));
+    const Prediction predicted = prediction(hypothesis, answer);
+    return !predicted.empty() &&
+           answer_gap(predicted, answer.observed) >
+               error_of(answer) + std::max(10 * tolerance, 1e-9) * answer_size(answer.expected);
   };
   return !hypothesis.is_partial &&
          4 * static_cast<std::size_t>(std::ranges::count_if(right, spoilt)) > right.size();
@@ -43,41 +81,57 @@ bool is_refuted(const Hypothesis& hypothesis, std::vector<Symptom>& right, doubl
 // A typical residual, as a share of the error, plus a penalty for each symptom left unexplained.
 double misfit(const Hypothesis& hypothesis, std::vector<Symptom>& symptoms) {
   std::vector<double> residuals;
-  std::size_t misses = 0;
+  std::vector<Symptom> explained;
   for (Symptom& symptom : symptoms) {
-    if (const std::optional<double> predicted = prediction(hypothesis, symptom)) {
-      const double residual =
-          std::abs((symptom.observed - *predicted) / (symptom.observed - symptom.expected));
+    if (const Prediction predicted = prediction(hypothesis, symptom); !predicted.empty()) {
+      const double residual = answer_gap(symptom.observed, predicted) / error_of(symptom);
       residuals.push_back(residual <= largest_residual ? residual : no_fit);
-      misses += residual <= largest_residual ? 0 : 1;
-      if (4 * misses > symptoms.size()) {
+      if (residual <= largest_residual) {
+        explained.push_back(symptom);
+      } else if (4 * (residuals.size() - explained.size()) > symptoms.size()) {
         return no_fit;
       }
     }
   }
-  if (residuals.size() < std::min<std::size_t>(symptoms.size(), 2)) {
+  const std::size_t hits = explained.size();
+  const std::size_t misses = residuals.size() - hits;
+  if (residuals.size() < std::min<std::size_t>(symptoms.size(), 2) ||
+      4 * misses > residuals.size()) {
     return no_fit;
   }
   std::ranges::sort(residuals);
-  const std::size_t hits = residuals.size() - misses;
-  return 4 * misses > residuals.size()
+  // Among a hundred faults, one may well come within 2% of one or two numbers.
+  const double typical = residuals[hits * 3 / 4];
+  return std::pow(typical, static_cast<double>(witness_count(explained))) > largest_coincidence
              ? no_fit
-             : residuals[hits * 3 / 4] + static_cast<double>(misses) / static_cast<double>(hits);
+             : typical + static_cast<double>(misses) / static_cast<double>(hits);
 }
 
 // Faults with a free constant, which the first symptom fixes. The others must then agree.
 std::vector<Hypothesis> fitted_hypotheses(const Symptom& first) {
-  const double offset = first.observed - first.expected;
-  const double factor = first.observed / first.expected;
-  return {{fmt::format("the answers are off by the constant {:.3g}", offset),
-           [=](Symptom& symptom) { return symptom.expected + offset; }, true},
-          {fmt::format("the answers are multiplied by the constant 1 {:+.3g}", factor - 1),
-           [=](Symptom& symptom) { return symptom.expected * factor; }, true}};
+  const double offset = first.observed.back() - first.expected.back();
+  const double factor = first.observed.back() / first.expected.back();
+  return {
+      of_each_value(fmt::format("the answers are off by the constant {:.3g}", offset),
+                    [=](double value) { return value + offset; }),
+      of_each_value(fmt::format("the answers are multiplied by the constant 1 {:+.3g}", factor - 1),
+                    [=](double value) { return value * factor; })};
+}
+
+/// Near-duplicates cannot tell an offset from a factor, or either from anything else.
+bool is_varied(const std::vector<Symptom>& symptoms) {
+  std::set<double> tenths;
+  for (const Symptom& symptom : symptoms) {
+    tenths.insert(std::round(10 * symptom.expected.back()));
+  }
+  return tenths.size() >= 3;
 }
 
 struct Trait {
   std::string_view name;
   double (*measure)(const Observation&);
+  /// A count may be at fault at one value. Any other measure is so only beyond a threshold.
+  bool is_count = false;
 };
 
 double shortest_step(const Points& path) {
@@ -100,20 +154,23 @@ double surplus_points(const Observation& seen) {
 
 const std::initializer_list<Trait> traits{
     {"the number of channels",
-     [](const Observation& o) { return static_cast<double>(o.request().x().columns()); }},
+     [](const Observation& o) { return static_cast<double>(o.request().x().columns()); }, true},
     {"the number of points in the longer path",
-     [](const Observation& o) { return static_cast<double>(o.request().longest()); }},
+     [](const Observation& o) { return static_cast<double>(o.request().longest()); }, true},
     {"the number of points in the shorter path",
      [](const Observation& o) {
        return static_cast<double>(std::min(o.request().x().rows(), o.request().y().rows()));
-     }},
+     },
+     true},
     {"the number of points in x",
-     [](const Observation& o) { return static_cast<double>(o.request().x().rows()); }},
+     [](const Observation& o) { return static_cast<double>(o.request().x().rows()); }, true},
     {"the number of points in y",
-     [](const Observation& o) { return static_cast<double>(o.request().y().rows()); }},
-    {"the number of points in x less that in y", surplus_points},
+     [](const Observation& o) { return static_cast<double>(o.request().y().rows()); }, true},
+    {"the number of points in x less that in y", surplus_points, true},
     {"the difference between the paths' numbers of points",
-     [](const Observation& o) { return std::abs(surplus_points(o)); }},
+     [](const Observation& o) { return std::abs(surplus_points(o)); }, true},
+    {"the size of the true value",
+     [](const Observation& o) { return std::abs(o.expected().nearest); }},
     {"the true value", [](const Observation& o) { return o.expected().nearest; }},
     {"the longest step",
      [](const Observation& o) {
@@ -131,15 +188,61 @@ const std::initializer_list<Trait> traits{
        return std::max(largest_coordinate(o.request().x()), largest_coordinate(o.request().y()));
      }}};
 
-std::string range_text(double low, double high, const std::vector<double>& all) {
-  if (low == high) {
-    return fmt::format("{:.5g}", low);
+/// A trait's values on some cases, in order. Those that share it and their true value are one.
+std::vector<double> distinct_measures(const Trait& trait,
+                                      const std::vector<const Observation*>& cases) {
+  std::set<std::pair<double, double>> seen;
+  for (const Observation* item : cases) {
+    seen.emplace(trait.measure(*item), item->expected().nearest);
   }
-  if (high == std::ranges::max(all)) {
-    return fmt::format("{:.5g} or more", low);
+  std::vector<double> measures(seen.size());
+  std::ranges::transform(seen, measures.begin(), [](const auto& pair) { return pair.first; });
+  return measures;
+}
+
+struct TraitRange {
+  double low;
+  double high;
+
+  [[nodiscard]] bool contains(double value) const { return low <= value && value <= high; }
+  [[nodiscard]] double count(const std::vector<double>& values) const {
+    return static_cast<double>(
+        std::ranges::count_if(values, [&](double v) { return contains(v); }));
   }
-  return low == std::ranges::min(all) ? fmt::format("{:.5g} or less", high)
-                                      : fmt::format("between {:.5g} and {:.5g}", low, high);
+  [[nodiscard]] std::string text() const {
+    if (low == high) {
+      return fmt::format("{:.5g}", low);
+    }
+    if (std::isinf(low) || std::isinf(high)) {
+      return std::isinf(high) ? fmt::format("{:.5g} or more", low)
+                              : fmt::format("{:.5g} or less", high);
+    }
+    return fmt::format("between {:.5g} and {:.5g}", low, high);
+  }
+};
+
+// A second, rarer fault must not hide the first, so a tenth at one end may be left out.
+std::vector<TraitRange> ranges_round(const std::vector<double>& failing, const Trait& trait) {
+  std::vector<TraitRange> ranges;
+  if (trait.is_count && failing.front() == failing.back()) {
+    ranges.push_back({failing.front(), failing.back()});
+  }
+  for (const std::size_t spared : {std::size_t{0}, failing.size() / 10}) {
+    ranges.push_back({failing[spared], no_fit});
+    ranges.push_back({-no_fit, failing[failing.size() - 1 - spared]});
+  }
+  if (trait.is_count) {
+    ranges.push_back({failing.front(), failing.back()});
+  }
+  return ranges;
+}
+
+/// Whether so many unrelated failures could well have fallen in such a range. Each end that was
+/// fitted to them uses one up.
+bool is_coincidence(const Trait& trait, const TraitRange& range, double share, double witnesses) {
+  const bool is_open = std::isinf(range.low) || std::isinf(range.high);
+  const double fitted = is_open || range.low == range.high ? 1 : 2;
+  return std::pow(share, witnesses - fitted) > (trait.is_count ? 0.02 : largest_coincidence * 10);
 }
 
 }  // namespace
@@ -151,7 +254,9 @@ std::vector<Symptom> small_symptoms(const std::vector<const Observation*>& answe
     std::ranges::copy_if(answers, std::back_inserter(small), [&](const Observation* seen) {
       const Request& request = seen->request();
       // Exact series are slow on very long steps, and on very short ones.
-      return point_count(request) <= most_points && request.x().columns() <= 130 &&
+      return point_count(request) <= most_points &&
+             seen->item.expected.size() <= most_numbers_to_explain &&
+             request.x().columns() <= 130 &&
              variation(request.x()) + variation(request.y()) <= 65 &&
              !(shortest_step(request.x()) < 1e-30 && shortest_step(request.x()) > 0) &&
              !(shortest_step(request.y()) < 1e-30 && shortest_step(request.y()) > 0);
@@ -165,7 +270,7 @@ std::vector<Symptom> small_symptoms(const std::vector<const Observation*>& answe
   for (std::size_t k = 0; k < count; ++k) {
     const Observation& seen = *small[k * small.size() / count];
     symptoms.push_back(
-        {seen.request(), seen.worst, seen.expected().nearest, seen.observed().nearest});
+        {seen.request(), nearest_doubles(seen.item.expected), nearest_doubles(seen.reply.values)});
   }
   return symptoms;
 }
@@ -176,7 +281,7 @@ std::optional<std::string> matching_fault(std::vector<Symptom> symptoms, std::ve
     return std::nullopt;
   }
   std::vector<Hypothesis> suspects = hypotheses(symptoms.front().request);
-  if (symptoms.size() >= 3) {
+  if (is_varied(symptoms)) {
     std::ranges::move(fitted_hypotheses(symptoms.front()), std::back_inserter(suspects));
   }
   std::optional<std::string> cause;
@@ -197,36 +302,34 @@ std::optional<std::string> matching_fault(std::vector<Symptom> symptoms, std::ve
 
 std::optional<std::string> common_trait(const std::vector<const Observation*>& failures,
                                         std::span<const Observation> all) {
-  if (failures.size() < 2) {
-    return std::nullopt;
+  std::vector<const Observation*> answered;
+  for (const Observation& seen : all) {
+    if (seen.verdict != Verdict::declined && seen.request().is_plain()) {
+      answered.push_back(&seen);
+    }
   }
   std::optional<std::string> description;
   double best_score = 0.7;
   for (const Trait& trait : traits) {
-    std::vector<double> failing(failures.size());
-    std::ranges::transform(failures, failing.begin(),
-                           [&](const Observation* seen) { return trait.measure(*seen); });
-    std::ranges::sort(failing);
-    std::vector<double> judged;
-    for (const Observation& seen : all) {
-      if (seen.verdict != Verdict::declined && seen.request().is_plain()) {
-        judged.push_back(trait.measure(seen));
+    const std::vector<double> failing = distinct_measures(trait, failures);
+    const std::vector<double> judged = distinct_measures(trait, answered);
+    for (const TraitRange& range : ranges_round(failing, trait)) {
+      std::set<double> true_values;
+      for (const Observation* seen : failures) {
+        if (range.contains(trait.measure(*seen))) {
+          true_values.insert(seen->expected().nearest);
+        }
       }
-    }
-    // A second, rarer fault must not hide the first, so a tenth at one end may be left out.
-    const std::size_t tenth = failing.size() / 10;
-    for (const auto& [low, high] :
-         {std::pair(failing.front(), failing.back()), std::pair(failing[tenth], failing.back()),
-          std::pair(failing.front(), failing[failing.size() - 1 - tenth])}) {
-      const auto inside = [low = low, high = high](double v) { return low <= v && v <= high; };
-      const auto hits = static_cast<double>(std::ranges::count_if(failing, inside));
-      const auto cases = static_cast<double>(std::ranges::count_if(judged, inside));
+      const double hits = range.count(failing);
+      const double cases = range.count(judged);
+      const double share = cases / static_cast<double>(judged.size());
       const double score = hits / cases * hits / static_cast<double>(failing.size());
-      if (score > best_score && 3 * cases <= 2 * static_cast<double>(judged.size())) {
+      if (score > best_score && 3 * share <= 2 &&
+          !is_coincidence(trait, range, share, static_cast<double>(true_values.size()))) {
         best_score = score;
-        description = fmt::format("it fails {} where {} is {} ({} of {} such cases)",
-                                  std::ranges::all_of(failing, inside) ? "only" : "mostly",
-                                  trait.name, range_text(low, high, judged), hits, cases);
+        description = fmt::format("it fails {} where {} is {} ({} of {} such inputs)",
+                                  hits == static_cast<double>(failing.size()) ? "only" : "mostly",
+                                  trait.name, range.text(), hits, cases);
       }
     }
   }
@@ -238,7 +341,7 @@ bool lags_behind(const std::vector<const Observation*>& wrong, std::span<const O
     return seen != all.data() &&
            relative_error(seen->observed(), std::prev(seen)->expected()) < seen->error / 1000;
   });
-  return 4 * static_cast<std::size_t>(stale) >= 3 * wrong.size();
+  return stale >= 3 && 4 * static_cast<std::size_t>(stale) >= 3 * wrong.size();
 }
 
 std::optional<std::string> float32_evidence(std::span<const Observation> all) {
@@ -256,7 +359,8 @@ std::optional<std::string> float32_evidence(std::span<const Observation> all) {
     return std::nullopt;
   }
   if (10 * floats >= 9 * errors.size()) {
-    return "float32: the answers are single-precision numbers, which hold about 7 digits";
+    return "float32: the answers are single-precision numbers, which hold about 7 digits; judge it "
+           "with --precision float32";
   }
   // Truncation errors spread over many orders of magnitude, and rounding errors do not.
   std::ranges::sort(errors);

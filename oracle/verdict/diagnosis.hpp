@@ -14,13 +14,14 @@ namespace freesig::oracle {
 /// Up to a dozen of these answers, small enough to try every hypothesis on.
 [[nodiscard]] std::vector<Symptom> small_symptoms(const std::vector<const Observation*>& answers);
 
-/// The known fault that reproduces most of these wrong numbers, each to 2% of its error, and
-/// agrees with the `right` ones.
+/// The known fault that reproduces most of these wrong answers, each to 2% of its error, and
+/// agrees with the `right` ones. Fewer than three distinct numbers must match far more closely.
 [[nodiscard]] std::optional<std::string> matching_fault(std::vector<Symptom> symptoms,
                                                         std::vector<Symptom> right,
                                                         const Settings& settings);
 
-/// A range of one property of the input that separates these failures from the other cases.
+/// A range of one property of the input that separates these failures from the other cases,
+/// where chance would hardly have done so.
 [[nodiscard]] std::optional<std::string> common_trait(
     const std::vector<const Observation*>& failures, std::span<const Observation> all);
 

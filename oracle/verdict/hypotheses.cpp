@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "freesig/numerics/geometry/steps.hpp"
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/numerics/schemes.hpp"
 #include "freesig/numerics/statistics.hpp"
+#include "freesig/numerics/symbolic.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
 #include "freesig/oracle/serve.hpp"
 #include "freesig/proofs_check/printed_schemes.hpp"
@@ -16,7 +20,6 @@
 namespace freesig::oracle {
 namespace {
 
-using Prediction = std::optional<double>;
 using PathChange = std::function<Points(const Points&)>;
 
 constexpr int deepest_level = 24;
@@ -24,13 +27,21 @@ constexpr std::size_t most_points_for_levels = 6;
 constexpr int finest_refinement = 4;
 constexpr double longest_worth_solving = 100;
 
-Prediction true_value(const Request& request, std::size_t entry) {
+using proofs::PrintedScheme;
+constexpr std::array<std::pair<PrintedScheme, std::string_view>, 5> printed_names{
+    {{PrintedScheme::left_point, "the literal left-point sum of section 4.1"},
+     {PrintedScheme::with_diagonal, "eq 45 with its sum running one index too far"},
+     {PrintedScheme::eq45, "eq 45 as printed"},
+     {PrintedScheme::before_eq45, "the line before eq 45 as printed"},
+     {PrintedScheme::eq47,
+      "eq 47 as printed, which lacks a factor K(t_k, t_j) and so has the wrong limit"}}};
+
+Prediction true_answer(const Request& request) {
   // Some faults turn a distance from the origin into a step, which would take long to solve.
   if (variation(request.x()) + variation(request.y()) > longest_worth_solving) {
-    return std::nullopt;
+    return {};
   }
-  const Reply reply = own_reply(request, default_tolerance, {.threads = 1});
-  return entry < reply.values.size() ? Prediction(reply.values[entry].nearest) : std::nullopt;
+  return nearest_doubles(own_reply(request, default_tolerance, {.threads = 1}).values);
 }
 
 // The steps of x, then those of y backwards, as one path.
@@ -42,7 +53,7 @@ Points joined_path(const Request& request) {
 Prediction partial_sum(Symptom& symptom, int level, bool undo_signs) {
   const Request& request = symptom.request;
   if (request.x().rows() + request.y().rows() > most_points_for_levels) {
-    return std::nullopt;
+    return {};
   }
   if (symptom.levels.empty()) {
     for (const Rational& term :
@@ -54,7 +65,7 @@ Prediction partial_sum(Symptom& symptom, int level, bool undo_signs) {
   for (int m = 0; m <= level; ++m) {
     sum += (undo_signs && m % 4 == 2 ? -1 : 1) * symptom.levels.at(static_cast<std::size_t>(m));
   }
-  return sum;
+  return {sum};
 }
 
 double printed_value(proofs::PrintedScheme scheme, const Request& request, int refinement) {
@@ -73,12 +84,26 @@ class Suspects {
   explicit Suspects(const Request& example) : example_(example) {}
 
   std::vector<Hypothesis> build() && {
+    if (example_.is_row()) {
+      list_ = row_hypotheses(example_);
+    }
     outputs();
+    if (example_.spec.level && !example_.is_row()) {
+      cuts();
+    }
+    if (example_.quantity == Quantity::scheme) {
+      other_schemes();
+    }
     conventions();
-    if (example_.quantity == Quantity::kernel) {
-      inputs();
-    } else {
+    if (example_.is_batch() || example_.quantity == Quantity::gradient) {
       batches();
+    } else if (example_.quantity == Quantity::prefixes) {
+      grids();
+    } else {
+      if (!example_.is_row()) {
+        second_path();
+      }
+      inputs();
     }
     if (example_.is_plain()) {
       series();
@@ -95,16 +120,11 @@ class Suspects {
   }
 
   void of_value(std::string cause, const std::function<double(double)>& change) {
-    add(std::move(cause), [=](Symptom& symptom) { return change(symptom.expected); });
-    list_.back().is_partial = true;
+    list_.push_back(of_each_value(std::move(cause), change));
   }
 
   void of_request(std::string cause, const std::function<void(Request&)>& change) {
-    add(std::move(cause), [=](Symptom& symptom) {
-      Request request = symptom.request;
-      change(request);
-      return true_value(request, symptom.entry);
-    });
+    list_.push_back(of_other_request(std::move(cause), change));
   }
 
   void of_y(std::string cause, const PathChange& change) {
@@ -112,10 +132,7 @@ class Suspects {
   }
 
   void of_paths(std::string cause, const PathChange& change) {
-    of_request(std::move(cause), [=](Request& request) {
-      std::ranges::transform(request.xs, request.xs.begin(), change);
-      std::ranges::transform(request.ys, request.ys.begin(), change);
-    });
+    of_request(std::move(cause), [=](Request& request) { request.change_paths(change); });
   }
 
   void outputs() {
@@ -136,8 +153,10 @@ class Suspects {
   void conventions() {
     const KernelSpec& spec = example_.spec;
     const Kind other = spec.kind == Kind::sd ? Kind::sig : Kind::sd;
-    of_request(fmt::format("it computes the other kernel: try --kind {}", to_string(other)),
-               [=](Request& request) { request.spec.kind = other; });
+    if (!example_.is_row()) {
+      of_request(fmt::format("it computes the other kernel: try --kind {}", to_string(other)),
+                 [=](Request& request) { request.spec.kind = other; });
+    }
     of_request(spec.add_time ? "no time channel is added" : "a time channel is added",
                [](Request& request) { request.spec.add_time = !request.spec.add_time; });
     of_request(
@@ -146,19 +165,19 @@ class Suspects {
     if (spec.add_time) {
       of_request("time runs over 0, 1, 2, ... and not from 0 to 1", [](Request& request) {
         request.spec.add_time = false;
-        for (std::vector<Points>* side : {&request.xs, &request.ys}) {
-          for (Points& path : *side) {
-            path = tabulated(path.rows(), path.columns() + 1, [&](auto i, auto c) {
-              return c < path.columns() ? path(i, c) : static_cast<double>(i);
-            });
-          }
-        }
+        request.change_paths([](const Points& path) {
+          return tabulated(path.rows(), path.columns() + 1, [&](auto i, auto c) {
+            return c < path.columns() ? path(i, c) : static_cast<double>(i);
+          });
+        });
       });
     }
     scales();
-    if (spec.rbf_sigma) {
+    if (spec.lift) {
+      other_lifts();
+    } else if (spec.rbf_sigma) {
       widths();
-    } else {
+    } else if (!example_.is_row()) {
       const auto lift = [&](std::string_view formula, double sigma) {
         of_request(
             fmt::format("the static kernel is the RBF {}, not the linear one", formula),
@@ -216,7 +235,106 @@ class Suspects {
     }
   }
 
-  void inputs() {
+  void other_lifts() {
+    of_request("the lift is left out", [](Request& request) {
+      request.choose_lift("rbf");
+      request.spec.rbf_sigma.reset();
+    });
+    for (const std::string name : {"rbf", "matern12", "matern32", "matern52", "rq", "rq2"}) {
+      of_request(fmt::format("the lift is {}, not {}", name, example_.lift_name),
+                 [=](Request& request) { request.choose_lift(name); });
+    }
+    const auto width = [&](std::string_view fault, const std::function<double(double)>& change) {
+      of_request(fmt::format("another convention for the lift: {}", fault), [=](Request& request) {
+        request.spec.rbf_sigma = Rational::from_double(change(request.spec.rbf_sigma->to_double()));
+      });
+    };
+    for (const int factor : {2, 3, 5}) {
+      width(fmt::format("r / sigma is too small by sqrt({})", factor),
+            [=](double sigma) { return sigma * std::sqrt(factor); });
+      width(fmt::format("r / sigma is too large by sqrt({})", factor),
+            [=](double sigma) { return sigma / std::sqrt(factor); });
+    }
+    width("sigma multiplies the distance", [](double sigma) { return 1 / sigma; });
+    width("sigma is taken for its square", [](double sigma) { return std::sqrt(sigma); });
+    width("sigma is ignored", [](double) { return 1; });
+    for (const std::size_t pieces : {2, 4, 16}) {
+      of_paths("another convention for the lift: the steps are subdivided before it",
+               [=](const Points& path) { return refined(path, pieces); });
+    }
+  }
+
+  void cuts() {
+    of_request("the level is ignored", [](Request& request) { request.spec.level.reset(); });
+    const auto cut = [&](std::string cause, int (*change)(int)) {
+      of_request(std::move(cause),
+                 [=](Request& request) { request.spec.level = change(*request.spec.level); });
+    };
+    cut("the sum stops one level early", [](int level) { return level - 1; });
+    cut("the sum runs one level too far", [](int level) { return level + 1; });
+    cut("the level counts pairs of letters, so the sum runs twice as far",
+        [](int level) { return 2 * level; });
+    if (example_.quantity != Quantity::kernel || example_.spec.kind != Kind::sig) {
+      return;
+    }
+    const auto of_sums = [&](std::string cause, SumOrder order) {
+      add(std::move(cause), [=](Symptom& symptom) -> Prediction {
+        const Request& request = symptom.request;
+        const auto sums = [&](const Points& path) {
+          return iterated_sums_signature(Path(path).exact_increments(), *request.spec.level, order);
+        };
+        const std::vector<Rational> terms =
+            level_inner_products(sums(request.x()), sums(request.y()));
+        return {std::reduce(terms.begin(), terms.end()).to_double()};
+      });
+    };
+    of_sums(
+        "iterated sums stand for the integrals, as no step is used twice: judge it with --order 1",
+        SumOrder::strict);
+    of_sums("a factorial is missing: a step that is used m times needs 1/m!", SumOrder::weak);
+  }
+
+  void other_schemes() {
+    for (const Scheme scheme : {Scheme::explicit_left, Scheme::implicit_right, Scheme::trapezoid}) {
+      of_request(fmt::format("it computes the {} scheme", symbolic::to_string(scheme)),
+                 [=](Request& request) { request.scheme = scheme; });
+    }
+    of_request("it computes the kernel itself",
+               [](Request& request) { request.quantity = Quantity::kernel; });
+    of_request("the refinement is ignored", [](Request& request) { request.refinement = 0; });
+    of_request("the steps are cut once too often", [](Request& request) { ++request.refinement; });
+    for (const auto& [scheme, name] : printed_names) {
+      add(std::string(name), [scheme = scheme](Symptom& symptom) -> Prediction {
+        return {printed_value(scheme, symptom.request, symptom.request.refinement)};
+      });
+    }
+  }
+
+  void grids() {
+    using Entry = std::function<double(const Points& grid, std::size_t i, std::size_t j)>;
+    const auto regrid = [&](std::string cause, std::size_t lost, const Entry& entry) {
+      add(std::move(cause), [=](Symptom& symptom) {
+        Points grid(symptom.request.x().rows(), symptom.request.y().rows());
+        std::ranges::copy(symptom.expected, grid.data());
+        const Points wrong = tabulated(grid.rows() - lost, grid.columns() - lost,
+                                       [&](auto i, auto j) { return entry(grid, i, j); });
+        return Prediction(wrong.entries().begin(), wrong.entries().end());
+      });
+    };
+    of_request("the grid is transposed",
+               [](Request& request) { std::swap(request.xs, request.ys); });
+    regrid("the first row and column are left out", 1,
+           [](const Points& grid, auto i, auto j) { return grid(i + 1, j + 1); });
+    regrid("the first row and column are 1, and not the kernels of the other path's prefixes", 0,
+           [](const Points& grid, auto i, auto j) { return i == 0 || j == 0 ? 1 : grid(i, j); });
+    regrid("the grid is shifted: entry (i, j) stops at points i - 1 and j - 1", 0,
+           [](const Points& grid, auto i, auto j) {
+             return grid(i - (i > 0 ? 1 : 0), j - (j > 0 ? 1 : 0));
+           });
+    of_paths("the grid runs from the paths' ends", backwards);
+  }
+
+  void second_path() {
     if (example_.spec.kind == Kind::sd) {
       of_y("the second path is not reversed: its steps are appended as they are", backwards);
       of_y("the second path is not reversed: its steps are negated, but kept in order",
@@ -232,14 +350,18 @@ class Suspects {
     } else {
       of_y("the second path is run backwards", backwards);
       of_y("the inner products have the wrong sign", [](const Points& y) { return scaled(y, -1); });
-      add("the kernel is normalised by sqrt(K(x,x) K(y,y))", [](Symptom& symptom) {
+      add("the kernel is normalised by sqrt(K(x,x) K(y,y))", [](Symptom& symptom) -> Prediction {
         const auto own = [&](const Points& path) {
           return kernel(Path(path), Path(path), symptom.request.spec).value;
         };
-        return symptom.expected / std::sqrt(own(symptom.request.x()) * own(symptom.request.y()));
+        return {symptom.expected[0] /
+                std::sqrt(own(symptom.request.x()) * own(symptom.request.y()))};
       });
     }
     of_request("x is used for both paths", [](Request& request) { request.ys = request.xs; });
+  }
+
+  void inputs() {
     const auto shorter = [](const Points& path) {
       return std::max<std::size_t>(path.rows() - 1, 1);
     };
@@ -283,13 +405,14 @@ class Suspects {
       of_request("the Gram matrix is transposed",
                  [](Request& request) { std::swap(request.xs, request.ys); });
     } else if (example_.quantity == Quantity::mmd) {
-      add("the biased estimator is used, which includes each K(x,x)", [](Symptom& symptom) {
-        const Request& request = symptom.request;
-        return mmd2(std::vector<Path>(request.xs.begin(), request.xs.end()),
-                    std::vector<Path>(request.ys.begin(), request.ys.end()), request.spec,
-                    {.estimator = Estimator::biased})
-            .value;
-      });
+      add("the biased estimator is used, which includes each K(x,x)",
+          [](Symptom& symptom) -> Prediction {
+            const Request& request = symptom.request;
+            return {mmd2(std::vector<Path>(request.xs.begin(), request.xs.end()),
+                         std::vector<Path>(request.ys.begin(), request.ys.end()), request.spec,
+                         {.estimator = Estimator::biased})
+                        .value};
+          });
       of_value("the MMD is returned, not its square",
                [](double square) { return std::sqrt(std::max(square, 0.0)); });
     } else {
@@ -311,34 +434,29 @@ class Suspects {
   }
 
   void schemes() {
-    using proofs::PrintedScheme;
-    constexpr std::string_view eq47 =
-        "eq 47 as printed, which lacks a factor K(t_k, t_j) and so has the wrong limit";
     for (int r = 0; r <= finest_refinement; ++r) {
       const auto corrected = [&](Scheme scheme, std::string_view name) {
-        add(fmt::format("the paper's {} scheme {}: judge it with --order", name, grid_name(r)),
-            [=](Symptom& symptom) {
-              const Request& request = symptom.request;
-              return scheme_value(scheme, Path(request.x()), Path(request.y()), {}, r,
-                                  {.threads = 1});
+        of_request(
+            fmt::format("the paper's {} scheme {}: judge it with --order", name, grid_name(r)),
+            [=](Request& request) {
+              request.quantity = Quantity::scheme;
+              request.scheme = scheme;
+              request.refinement = r;
             });
-      };
-      const auto printed = [&](PrintedScheme scheme, std::string_view name) {
-        add(fmt::format("{}, {}", name, grid_name(r)),
-            [=](Symptom& symptom) { return printed_value(scheme, symptom.request, r); });
       };
       corrected(Scheme::explicit_left, "explicit, first-order");
       corrected(Scheme::implicit_right, "implicit, first-order");
       corrected(Scheme::trapezoid, "trapezoid, second-order");
-      printed(PrintedScheme::left_point, "the literal left-point sum of section 4.1");
-      printed(PrintedScheme::with_diagonal, "eq 45 with its sum running one index too far");
-      printed(PrintedScheme::eq45, "eq 45 as printed");
-      printed(PrintedScheme::before_eq45, "the line before eq 45 as printed");
-      printed(PrintedScheme::eq47, eq47);
+      for (const auto& [scheme, name] : printed_names) {
+        add(fmt::format("{}, {}", name, grid_name(r)),
+            [scheme = scheme, r](Symptom& symptom) -> Prediction {
+              return {printed_value(scheme, symptom.request, r)};
+            });
+      }
     }
-    add(std::string(eq47), [](Symptom& symptom) {
-      return 2 * printed_value(PrintedScheme::eq47, symptom.request, 6) -
-             printed_value(PrintedScheme::eq47, symptom.request, 5);
+    add(std::string(printed_names.back().second), [](Symptom& symptom) -> Prediction {
+      return {2 * printed_value(PrintedScheme::eq47, symptom.request, 6) -
+              printed_value(PrintedScheme::eq47, symptom.request, 5)};
     });
   }
 
@@ -347,6 +465,24 @@ class Suspects {
 };
 
 }  // namespace
+
+Hypothesis of_each_value(std::string cause, const std::function<double(double)>& change) {
+  return {std::move(cause),
+          [=](Symptom& symptom) {
+            Prediction changed(symptom.expected.size());
+            std::ranges::transform(symptom.expected, changed.begin(), change);
+            return changed;
+          },
+          true};
+}
+
+Hypothesis of_other_request(std::string cause, const std::function<void(Request&)>& change) {
+  return {std::move(cause), [=](Symptom& symptom) {
+            Request request = symptom.request;
+            change(request);
+            return true_answer(request);
+          }};
+}
 
 std::vector<Hypothesis> hypotheses(const Request& example) { return Suspects(example).build(); }
 

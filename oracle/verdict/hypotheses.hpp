@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,25 +8,36 @@
 
 namespace freesig::oracle {
 
-/// One wrong number to be explained.
+/// One answer to be explained.
 struct Symptom {
   Request request{};
-  std::size_t entry = 0;
-  double expected = 0;
-  double observed = 0;
+  std::vector<double> expected{};
+  std::vector<double> observed{};
   /// The terms of the kernel's series, once a hypothesis has needed them.
   std::vector<double> levels{};
 };
 
-/// A known fault, and the number that it would give. It may throw Error where it does not apply.
+/// A whole answer, or nothing where a fault would give none.
+using Prediction = std::vector<double>;
+
+/// A known fault, and the answer that it would give. It may throw Error where it does not apply.
 struct Hypothesis {
   std::string cause;
-  std::function<std::optional<double>(Symptom&)> predict;
+  std::function<Prediction(Symptom&)> predict;
   /// It describes only the wrong answers, and says nothing of the right ones.
   bool is_partial = false;
 };
 
+/// A fault that changes each number of the right answer by itself.
+[[nodiscard]] Hypothesis of_each_value(std::string cause,
+                                       const std::function<double(double)>& change);
+/// One that gives the right answer to another request.
+[[nodiscard]] Hypothesis of_other_request(std::string cause,
+                                          const std::function<void(Request&)>& change);
+
 /// The faults that can show in requests like this one. Of two that fit alike, the first is simpler.
 [[nodiscard]] std::vector<Hypothesis> hypotheses(const Request& example);
+/// Those of them that are peculiar to signatures and their logarithms.
+[[nodiscard]] std::vector<Hypothesis> row_hypotheses(const Request& example);
 
 }  // namespace freesig::oracle

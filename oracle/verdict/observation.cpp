@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "freesig/oracle/cases/allowance.hpp"
 #include "freesig/oracle/text.hpp"
 
 namespace freesig::oracle {
@@ -37,13 +38,27 @@ std::string advice(Mishap mishap) {
   return "";
 }
 
+std::string Observation::expected_text() const {
+  if (verdict == Verdict::wrong_length) {
+    return fmt::format("{} numbers", item.expected.size());
+  }
+  const std::string value = expected().to_string();
+  return item.expected.size() == 1 ? value : fmt::format("{} at entry {}", value, worst);
+}
+
 std::string Observation::observed_text() const {
+  if (verdict == Verdict::wrong_length) {
+    return fmt::format("{} numbers", reply.values.size());
+  }
   return quoted_line(reply.values.empty() ? reply.incidents.back().detail : observed().to_string());
 }
 
 std::string_view Observation::problem() const {
   if (verdict == Verdict::unanswered) {
     return to_string(reply.incidents.back().mishap);
+  }
+  if (verdict == Verdict::wrong_length) {
+    return "wrong-length";
   }
   return verdict == Verdict::not_finite ? "not-finite" : "wrong-value";
 }
@@ -53,8 +68,12 @@ double allowed_error(const Value& expected, double rounding, double tolerance) {
   return tolerance + (beyond_doubles ? 0 : rounding / std::max(1.0, std::abs(expected.nearest)));
 }
 
-Observation observe(Case item, Reply reply, double tolerance) {
-  if (!reply.values.empty() && reply.values.size() != item.expected.size()) {
+Observation observe(Case item, Reply reply, const Settings& settings) {
+  const bool is_misshapen = !reply.values.empty() && reply.values.size() != item.expected.size();
+  if (is_misshapen && (item.request.is_row() || item.request.quantity == Quantity::prefixes)) {
+    return {std::move(item), std::move(reply), Verdict::wrong_length, 0, HUGE_VAL};
+  }
+  if (is_misshapen) {
     reply = Reply::after(Mishap::malformed, fmt::format("{} numbers where {} were expected",
                                                         reply.values.size(), item.expected.size()));
   }
@@ -69,11 +88,12 @@ Observation observe(Case item, Reply reply, double tolerance) {
     seen.verdict = declined ? Verdict::declined : Verdict::unanswered;
     return seen;
   }
+  seen.rounding = working_allowance(seen.request(), seen.item.rounding, settings);
   double worst_excess = -1;
   for (std::size_t i = 0; i < seen.item.expected.size(); ++i) {
     const Value& expected = seen.item.expected[i];
     const double error = relative_error(seen.reply.values[i], expected);
-    const double excess = error / allowed_error(expected, seen.item.rounding, tolerance);
+    const double excess = error / allowed_error(expected, seen.rounding, settings.tolerance);
     if (excess > worst_excess) {
       worst_excess = excess;
       seen.worst = i;

@@ -6,11 +6,11 @@
 #include <string_view>
 
 #include "freesig/oracle/cases/case.hpp"
-#include "freesig/oracle/request.hpp"
+#include "freesig/oracle/check.hpp"
 
 namespace freesig::oracle {
 
-enum class Verdict { right, wrong_value, not_finite, declined, unanswered };
+enum class Verdict { right, wrong_value, wrong_length, not_finite, declined, unanswered };
 
 /// A case, the reply to it, and how the two compare.
 struct Observation {
@@ -20,6 +20,8 @@ struct Observation {
   /// The entry of the answer that is furthest out, and its error relative to max(1, |expected|).
   std::size_t worst = 0;
   double error = 0;
+  /// The allowance for rounding in the implementation's precision.
+  double rounding = 0;
 
   [[nodiscard]] const Request& request() const { return item.request; }
   [[nodiscard]] const Value& expected() const { return item.expected.at(worst); }
@@ -32,6 +34,7 @@ struct Observation {
   }
   /// What went wrong, as the reports name it.
   [[nodiscard]] std::string_view problem() const;
+  [[nodiscard]] std::string expected_text() const;
   /// The value, or what happened in its place, made printable.
   [[nodiscard]] std::string observed_text() const;
 };
@@ -40,7 +43,7 @@ struct Observation {
 /// meet gets no allowance for rounding.
 [[nodiscard]] double allowed_error(const Value& expected, double rounding, double tolerance);
 
-[[nodiscard]] Observation observe(Case item, Reply reply, double tolerance);
+[[nodiscard]] Observation observe(Case item, Reply reply, const Settings& settings);
 
 [[nodiscard]] std::string_view to_string(Mishap mishap);
 [[nodiscard]] std::string advice(Mishap mishap);

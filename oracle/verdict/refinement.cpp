@@ -21,18 +21,34 @@ std::vector<double> extrapolated(const std::vector<double>& values, double order
   return better;
 }
 
+// In float32 the finer rungs are all rounding, so only those before it takes over show an order.
+void read_coarse_rungs(Study& result, std::span<const Rung> rungs) {
+  result.convergence = Convergence::within_tolerance;
+  for (std::size_t k = 1; result.errors[k] > rungs[k].allowed; ++k) {
+    result.convergence = Convergence::right_limit;
+    result.order = std::max(result.order, std::log2(result.errors[k - 1] / result.errors[k]));
+  }
+  if (result.convergence == Convergence::right_limit && result.order < slowest_order) {
+    result.convergence = Convergence::unclear;
+  }
+}
+
 }  // namespace
 
-Study study(std::span<const Observation> rungs, double tolerance) {
-  const Observation& finest = rungs.back();
-  const double truth = finest.expected().nearest;
+Rung rung_of(const Observation& seen, double tolerance) {
+  return {std::copysign(seen.error, seen.observed().nearest - seen.expected().nearest),
+          allowed_error(seen.expected(), seen.rounding, tolerance)};
+}
+
+Study study(const std::string& id, double truth, std::span<const Rung> rungs,
+            Arithmetic precision) {
   const double scale = std::max(1.0, std::abs(truth));
-  const double allowed = allowed_error(finest.expected(), finest.item.rounding, tolerance);
-  Study result{.id = rungs.front().request().id, .limit = truth, .expected = truth};
+  const double allowed = rungs.back().allowed;
+  Study result{.id = id, .limit = truth, .expected = truth};
   std::vector<double> signed_errors;
-  for (const Observation& rung : rungs) {
-    result.errors.push_back(rung.error);
-    signed_errors.push_back(std::copysign(rung.error, rung.observed().nearest - truth));
+  for (const Rung& rung : rungs) {
+    result.errors.push_back(std::abs(rung.signed_error));
+    signed_errors.push_back(rung.signed_error);
   }
   const std::vector<double>& errors = result.errors;
   const std::size_t last = errors.size() - 1;
@@ -40,6 +56,10 @@ Study study(std::span<const Observation> rungs, double tolerance) {
     return std::log2(errors[k] / std::max(errors[k + 1], allowed * 1e-9));
   };
 
+  if (precision == Arithmetic::float32 && errors[last] <= allowed) {
+    read_coarse_rungs(result, rungs);
+    return result;
+  }
   if (std::ranges::max(errors) <= allowed) {
     result.convergence = Convergence::within_tolerance;
     return result;
@@ -91,7 +111,8 @@ bool meets_order(const Study& study, double order) {
 }
 
 double ErrorModel::coarseness(const Request& request) const {
-  return variation(request.x(), order_ + 1) + variation(request.y(), order_ + 1);
+  return power_sum(step_lengths(request.xs, request.spec), order_ + 1) +
+         power_sum(step_lengths(request.ys, request.spec), order_ + 1);
 }
 
 void ErrorModel::calibrate(const Observation& rung) {
@@ -101,10 +122,17 @@ void ErrorModel::calibrate(const Observation& rung) {
 }
 
 bool ErrorModel::covers(const Request& request) {
-  const auto extent = [](const Points& path) { return variation(path) * longest_step(path); };
-  return request.is_plain() && longest_step(request.x()) <= 1 && longest_step(request.y()) <= 1 &&
-         extent(request.x()) + extent(request.y()) <= 6 &&
-         variation(request.x()) + variation(request.y()) <= 30;
+  double longest = 0;
+  double length = 0;
+  double extent = 0;
+  for (const auto* side : {&request.xs, &request.ys}) {
+    const std::vector<double> steps = step_lengths(*side, request.spec);
+    const double own_longest = steps.empty() ? 0 : std::ranges::max(steps);
+    longest = std::max(longest, own_longest);
+    length += power_sum(steps, 1);
+    extent += power_sum(steps, 1) * own_longest;
+  }
+  return longest <= 1 && extent <= 6 && length <= 30;
 }
 
 double ErrorModel::allowance(const Request& request) const {

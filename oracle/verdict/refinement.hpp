@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "freesig/oracle/check.hpp"
@@ -8,8 +9,17 @@
 
 namespace freesig::oracle {
 
-/// Reads answers to one pair whose steps were halved again and again. All are finite.
-[[nodiscard]] Study study(std::span<const Observation> rungs, double tolerance);
+/// One answer in a sequence whose steps were halved again and again. Both errors are relative.
+struct Rung {
+  double signed_error = 0;
+  double allowed = 0;
+};
+
+[[nodiscard]] Rung rung_of(const Observation& seen, double tolerance);
+
+/// Reads at least five finite answers, whose true value is `truth`.
+[[nodiscard]] Study study(const std::string& id, double truth, std::span<const Rung> rungs,
+                          Arithmetic precision);
 
 /// An observed order may fall this far short of a claimed one, since it is only the limit of a
 /// ratio.

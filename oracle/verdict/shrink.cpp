@@ -10,6 +10,7 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/numerics/geometry/steps.hpp"
+#include "freesig/oracle/cases/allowance.hpp"
 #include "freesig/oracle/cases/reference.hpp"
 #include "freesig/oracle/cases/shapes.hpp"
 
@@ -25,7 +26,7 @@ bool is_affordable(const Request& request) {
   const std::size_t n = steps(request.y());
   const double length = variation(request.x()) + variation(request.y());
   return request.xs.size() * request.ys.size() <= 100 && length <= 110 &&
-         (request.spec.kind == Kind::sd ? m + n <= 40 : m * n <= 5000);
+         (request.is_row() || request.spec.kind == Kind::sig ? m * n <= 5000 : m + n <= 40);
 }
 
 Points without_points(const Points& path, std::size_t begin, std::size_t end) {
@@ -52,7 +53,7 @@ class Shrinker {
       }
       remove_runs([&] { return best_.request().x().columns(); }, 1,
                   [](Request& request, auto begin, auto end) {
-                    change_all(request, [&](auto& p) { return without_channels(p, begin, end); });
+                    request.change_paths([&](auto& p) { return without_channels(p, begin, end); });
                   });
       simplify_numbers();
     }
@@ -61,11 +62,6 @@ class Shrinker {
 
  private:
   using Removal = std::function<void(Request&, std::size_t begin, std::size_t end)>;
-
-  static void change_all(Request& request, const std::function<Points(const Points&)>& change) {
-    std::ranges::transform(request.xs, request.xs.begin(), change);
-    std::ranges::transform(request.ys, request.ys.begin(), change);
-  }
 
   [[nodiscard]] bool has_time() const {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
@@ -88,9 +84,12 @@ class Shrinker {
     } catch (const LimitError&) {
       return false;
     }
+    if (is_swamped(candidate, settings_)) {
+      return false;
+    }
     request.id = fmt::format("{}-shrunk-{}", id_, ++attempts_);
     Reply reply = implementation_(request);
-    Observation seen = observe(std::move(candidate), std::move(reply), settings_.tolerance);
+    Observation seen = observe(std::move(candidate), std::move(reply), settings_);
     hopeless_ = seen.reply.hopeless;
     // A failure that barely misses the tolerance makes a poor example.
     const bool as_plain = seen.verdict != Verdict::wrong_value ||
@@ -133,7 +132,7 @@ class Shrinker {
 
   void simplify_numbers() {
     attempt([](Request& request) {
-      change_all(request, [](const Points& path) {
+      request.change_paths([](const Points& path) {
         return tabulated(path.rows(), path.columns(),
                          [&](auto i, auto c) { return path(i, c) - path(0, c); });
       });
@@ -143,7 +142,7 @@ class Shrinker {
         return std::abs(value) < 1e9 ? std::round(value * grid) / grid + 0.0 : value;
       };
       if (attempt([&](Request& request) {
-            change_all(request, [&](const Points& path) { return mapped(path, round); });
+            request.change_paths([&](const Points& path) { return mapped(path, round); });
           })) {
         break;
       }

@@ -1,6 +1,6 @@
-#include <array>
 #include <exception>
 
+#include "freesig/numerics/symbolic.hpp"
 #include "freesig/oracle/check.hpp"
 #include "freesig/python/bindings/convert.hpp"
 
@@ -25,7 +25,17 @@ nb::dict keywords_of(const oracle::Request& request) {
   if (spec.lead_lag) {
     keywords["lead_lag"] = true;
   }
-  if (spec.rbf_sigma && request.rbf_as_denominator) {
+  if (spec.level) {
+    keywords["level"] = *spec.level;
+  }
+  if (request.quantity == oracle::Quantity::scheme) {
+    keywords["scheme"] = symbolic::to_string(request.scheme);
+    keywords["refine"] = request.refinement;
+  }
+  if (spec.rbf_sigma && spec.lift) {
+    keywords["lift"] = request.lift_name;
+    keywords["lift_sigma"] = spec.rbf_sigma->to_double();
+  } else if (spec.rbf_sigma && request.rbf_as_denominator) {
     keywords["rbf_denominator"] = (*spec.rbf_sigma * *spec.rbf_sigma * 2).to_double();
   } else if (spec.rbf_sigma) {
     keywords["rbf"] = spec.rbf_sigma->to_double();
@@ -35,13 +45,12 @@ nb::dict keywords_of(const oracle::Request& request) {
 
 /// `answer` returns an outcome ("values", "unsupported" or "error") and its texts.
 oracle::Reply ask_python(const nb::callable& answer, const oracle::Request& request) {
-  static constexpr std::array quantities{"kernel", "gram", "mmd", "gradient"};
   std::string outcome;
   std::vector<std::string> texts;
   with_gil([&] {
     std::tie(outcome, texts) = nb::cast<std::pair<std::string, std::vector<std::string>>>(
-        answer(quantities.at(static_cast<std::size_t>(request.quantity)), to_arrays(request.xs),
-               to_arrays(request.ys), keywords_of(request)));
+        answer(to_string(request.quantity), to_arrays(request.xs), to_arrays(request.ys),
+               keywords_of(request)));
   });
   if (outcome == "unsupported") {
     return {.unsupported = true, .reason = texts.at(0)};
@@ -56,11 +65,33 @@ oracle::Reply ask_python(const nb::callable& answer, const oracle::Request& requ
   return reply;
 }
 
-std::tuple<bool, std::string, std::string> check_python(
-    const nb::callable& answer, std::string_view kind, double tolerance,
-    std::optional<double> order, const std::vector<std::string>& extras, std::uint64_t seed,
-    std::optional<std::size_t> max_points, bool require_all, double shrink_seconds,
-    const Run& run) {
+using Names = std::vector<std::string>;
+
+void make_oracle_settings(oracle::Settings* settings, std::string_view kind, double tolerance,
+                          std::optional<double> order, const Names& extras, std::uint64_t seed,
+                          std::optional<std::size_t> max_points, bool require_all,
+                          double shrink_seconds, std::string_view precision, const Names& only,
+                          const Names& without, const std::optional<Sample>& data) {
+  std::vector<oracle::Points> paths;
+  for (const Path& path : data ? to_paths(*data) : std::vector<Path>()) {
+    paths.push_back(path.rounded_points());
+  }
+  new (settings) oracle::Settings{.kind = parse_kind(kind),
+                                  .tolerance = tolerance,
+                                  .order = order,
+                                  .extras = oracle::parse_extras(extras, parse_kind(kind)),
+                                  .seed = seed,
+                                  .max_points = max_points,
+                                  .require_all = require_all,
+                                  .shrink_seconds = shrink_seconds,
+                                  .precision = oracle::parse_arithmetic(precision),
+                                  .only = only,
+                                  .without = without,
+                                  .data = std::move(paths)};
+}
+
+std::tuple<bool, std::string, std::string> check_python(const nb::callable& answer,
+                                                        oracle::Settings settings, const Run& run) {
   const auto implementation = [&](const oracle::Request& request) {
     try {
       return ask_python(answer, request);
@@ -70,9 +101,8 @@ std::tuple<bool, std::string, std::string> check_python(
   };
   try {
     const oracle::Report report = run([&](const Control& control) {
-      return oracle::check(implementation,
-                           {parse_kind(kind), tolerance, order, oracle::parse_extras(extras), seed,
-                            max_points, require_all, shrink_seconds, control});
+      settings.control = control;
+      return oracle::check(implementation, settings);
     });
     return {report.passed(), to_text(report), to_json(report)};
   } catch (const Interruption& interruption) {
@@ -84,8 +114,11 @@ std::tuple<bool, std::string, std::string> check_python(
 
 void bind_oracle(nb::module_& module) {
   using namespace nb::literals;
-  module.def("check", check_python, "answer"_a, "kind"_a, "tol"_a, "order"_a.none(), "extras"_a,
-             "seed"_a, "max_points"_a.none(), "require_all"_a, "shrink_seconds"_a, "run"_a);
+  nb::class_<oracle::Settings>(module, "OracleSettings")
+      .def("__init__", make_oracle_settings, "kind"_a, "tol"_a, "order"_a.none(), "extras"_a,
+           "seed"_a, "max_points"_a.none(), "require_all"_a, "shrink_seconds"_a, "precision"_a,
+           "only"_a, "without"_a, "data"_a.none());
+  module.def("check", check_python, "answer"_a, "settings"_a, "run"_a);
 }
 
 }  // namespace freesig::python

@@ -4,11 +4,12 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from ._inputs import Floats, as_count, as_seed
+from ._inputs import Floats, SampleLike, as_count, as_samples, as_seed
+from ._layout import Layout, Missing
 from ._native import core
 from ._results import Certified
 from ._settings import Kind, make_run
@@ -16,6 +17,11 @@ from ._settings import Kind, make_run
 __all__ = ["Report", "assert_conforms", "check"]
 
 Function = Callable[..., Any]
+Precision = Literal["float64", "float32"]
+
+_ROWS = ("signature", "log-signature", "lyndon", "lyndon-words")
+#: Only this front end has the class, so the core does not know its name.
+_LAYOUT_CLASS = "array-layout"
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,12 @@ def _texts(answer: Any) -> list[str]:
 def _call(function: Function, quantity: str, xs: Any, ys: Any, keywords: Any) -> list[str]:
     """Calls the function on copies, which it must leave as they were."""
     left, right = [x.copy() for x in xs], [y.copy() for y in ys]
-    if quantity in ("kernel", "gradient"):
-        answer = function(left[0], right[0], **keywords)
-    else:
+    if quantity in _ROWS:
+        answer = function(left[0], keywords.pop("level"), **keywords)
+    elif quantity in ("gram", "mmd"):
         answer = function(list(left), list(right), **keywords)
+    else:
+        answer = function(left[0], right[0], **keywords)
     if not all(map(np.array_equal, left + right, xs + ys)):
         raise AssertionError("the function changed its input")
     return _texts(answer)
@@ -62,49 +70,74 @@ def _layouts(path: Floats) -> dict[str, Floats]:
     }
 
 
-def _layout_findings(function: Function, tol: float) -> list[dict[str, str]]:
-    x, y = np.random.default_rng(0).normal(scale=0.3, size=(2, 5, 3))
+def _layout_findings(
+    name: str, function: Function, tol: float, precision: Precision
+) -> list[dict[str, str]]:
+    x, y = np.random.default_rng(0).normal(scale=0.3, size=(2, 5, 3)).astype(precision)
+    # Another layout may change the order of a sum.
+    allowed = tol + 100 * float(np.finfo(precision).eps)
 
-    def outcome(first: Floats, second: Floats) -> float | Exception:
+    def outcome(first: Floats, second: Floats) -> Floats | Exception:
         try:
-            (text,) = _texts(function(first, second))
+            texts = _texts(function(first, 3 if name in _ROWS else second))
         except Exception as error:
             return error
-        return float(text)
+        return np.array([float(text) for text in texts])
+
+    def shown(result: Floats | Exception) -> str:
+        return ascii(result if isinstance(result, Exception) else result.squeeze().tolist())
 
     expected = outcome(x.copy(), y.copy())
-    if isinstance(expected, Exception) or not np.isfinite(expected):
+    if isinstance(expected, Exception) or not np.isfinite(expected).all():
         return []  # The oracle's own cases report a function that fails on plain arrays.
     findings = []
-    for (name, first), second in zip(_layouts(x).items(), _layouts(y).values(), strict=True):
+    for (layout, first), second in zip(_layouts(x).items(), _layouts(y).values(), strict=True):
         observed = outcome(first, second)
         if isinstance(observed, NotImplementedError):
             continue
-        if isinstance(observed, Exception) or not (
-            abs(observed - expected) <= tol * max(1, abs(expected))
+        if (
+            isinstance(observed, Exception)
+            or observed.shape != expected.shape
+            or not (abs(observed - expected) <= allowed * np.maximum(1, abs(expected))).all()
         ):
             findings.append(
                 {
-                    "id": f"layout-{name.lower()}",
-                    "class": "array-layout",
-                    "expected": repr(expected),
-                    "observed": repr(observed),
-                    "diagnosis": f"{name} arrays are not treated as their copies are",
+                    "id": f"{name}-layout-{layout.lower()}".removeprefix("kernel-"),
+                    "class": _LAYOUT_CLASS,
+                    "expected": shown(expected),
+                    "observed": shown(observed),
+                    "diagnosis": f"{layout} arrays are not treated as their copies are",
                 }
             )
     return findings
 
 
+def _names(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]
+
+
 def check(
-    function: Function,
+    function: Function | None = None,
     kind: Kind = "sd",
     *,
     tol: float = 1e-6,
     order: float | None = None,
+    precision: Precision = "float64",
     gram: Function | None = None,
     mmd: Function | None = None,
     gradient: Function | None = None,
+    prefixes: Function | None = None,
+    scheme: Function | None = None,
+    signature: Function | None = None,
+    log_signature: Function | None = None,
+    lyndon: Function | None = None,
+    lyndon_words: Function | None = None,
     extras: Iterable[str] = (),
+    only: Iterable[str] = (),
+    without: Iterable[str] = (),
+    paths: SampleLike | None = None,
+    channels_first: bool | None = None,
+    missing: Missing = "refuse",
     seed: int = 0,
     max_points: int | None = None,
     require_all: bool = False,
@@ -112,25 +145,50 @@ def check(
 ) -> Report:
     """Judges `function(x, y)`, which takes two (points, channels) arrays and returns the kernel.
 
-    It may raise NotImplementedError to decline a case.
+    Any function may raise NotImplementedError to decline a case. Without `function`, only the
+    other functions are judged.
 
-    tol          the error allowed, relative to max(1, |K|)
-    order        accepts errors that vanish at this order as the steps are cut
-    gram, mmd    functions of two lists of paths, judged too; the MMD is squared and unbiased
-    gradient     a function of two paths that returns the derivatives by each
-    extras       transforms to try as keywords: "rbf", "rbf-denominator", "lead-lag", "add-time",
-                 "scale"
-    max_points   leaves out cases with longer paths
-    require_all  fails a function that declines a case
+    tol            the error allowed, relative to max(1, |K|)
+    order          accepts errors that vanish at this order as the steps are cut
+    precision      "float32" passes float32 arrays, and allows for their rounding
+    gram, mmd      functions of two lists of paths, judged too; the MMD is squared and unbiased
+    gradient       a function of two paths that returns the derivatives by each
+    prefixes       one that returns the kernel of each two prefixes, as a matrix
+    scheme         f(x, y, scheme="explicit", refine=0), the value of one of the paper's schemes
+    signature      f(x, level), a flat row that starts with 1
+    log_signature  the same for the tensor logarithm, which starts with 0
+    lyndon         the logarithm in the basis of Lyndon brackets
+    lyndon_words   the tensor logarithm's coefficients at the Lyndon words
+    extras         transforms to try as keywords: "rbf", "rbf-denominator", "lead-lag", "add-time",
+                   "scale", "level", and "lifts" for `lift` and `lift_sigma`
+    only, without  classes of cases to keep, or to leave out
+    paths          makes the cases from these; `channels_first` and `missing` are as for `gram`
+    max_points     leaves out cases with longer paths
+    require_all    fails a function that declines a case
     """
-    offered = {"gram": gram, "mmd": mmd, "gradient": gradient}
+    offered = {
+        "gram": gram,
+        "mmd": mmd,
+        "gradient": gradient,
+        "prefixes": prefixes,
+        "scheme": scheme,
+        **dict(zip(_ROWS, (signature, log_signature, lyndon, lyndon_words), strict=True)),
+    }
     functions = {name: given for name, given in offered.items() if given is not None}
-    wanted = [*functions, *([extras] if isinstance(extras, str) else extras)]
-    functions["kernel"] = function
+    classes = ["schemes" if name == "scheme" else name for name in functions]
+    kept, left_out = _names(only), _names(without)
+    tries_layouts = _LAYOUT_CLASS not in left_out and not kept
+    if function is not None:
+        functions["kernel"] = function
+    elif not functions:
+        raise core.InputError("give a function to be judged")
+    elif not kept:
+        kept = [*classes, "run-to-run"]
 
     def answer(quantity: str, xs: Any, ys: Any, keywords: Any) -> tuple[str, list[str]]:
         if quantity not in functions:
             return "unsupported", [f"no {quantity} function was given"]
+        xs, ys = ([path.astype(precision, copy=False) for path in side] for side in (xs, ys))
         try:
             return "values", _call(functions[quantity], quantity, xs, ys, keywords)
         except NotImplementedError as error:
@@ -138,27 +196,34 @@ def check(
         except Exception as error:
             return "error", [ascii(error)]
 
-    passed, text, report = core.check(
-        answer,
+    layout = Layout({"channels_first": channels_first, "missing": missing})
+    settings = core.OracleSettings(
         str(kind),
         tol,
         order,
-        wanted,
+        [*classes, *_names(extras)],
         as_seed(seed),
         None if max_points is None else as_count(max_points, "max_points", 1),
         bool(require_all),
         shrink_seconds,
-        make_run(),
+        str(precision),
+        kept,
+        [name for name in left_out if name != _LAYOUT_CLASS],
+        None if paths is None else as_samples(paths, None, layout)[0],
     )
+    passed, text, report = core.check(answer, settings, make_run())
     details = json.loads(report)
-    for finding in _layout_findings(function, tol):
-        passed = details["passed"] = False
-        details["findings"].append(finding)
-        text += "FAILED {id}: {diagnosis}: expected {expected}, got {observed}\n".format(**finding)
+    # The user's data fixes the channels, which the layouts' own paths would not have.
+    tried = [name for name in ("kernel", *_ROWS) if name in functions]
+    for name in tried if tries_layouts and paths is None else ():
+        for found in _layout_findings(name, functions[name], tol, precision):
+            passed = details["passed"] = False
+            details["findings"].append(found)
+            text += "FAILED {id}: {diagnosis}: expected {expected}, got {observed}\n".format(**found)
     return Report(passed, text, details)
 
 
-def assert_conforms(function: Function, kind: Kind = "sd", **settings: Any) -> Report:
+def assert_conforms(function: Function | None = None, kind: Kind = "sd", **settings: Any) -> Report:
     """As `check`, but raises AssertionError with the diagnosis and a shrunk case on a failure."""
     __tracebackhide__ = True
     report = check(function, kind, **settings)
