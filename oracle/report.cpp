@@ -29,10 +29,11 @@ double digits_of(const ClassResult& result) {
   return std::floor(10 * std::clamp(-std::log10(result.worst_error), 0.0, 30.0)) / 10 + 0.0;
 }
 
-std::string study_text(const Study& study) {
+std::string study_text(const Study& study, Arithmetic precision) {
   switch (study.convergence) {
     case Convergence::within_tolerance:
-      return "within the tolerance at every refinement";
+      return precision == Arithmetic::float32 ? "too soon within rounding to show an order"
+                                              : "within the tolerance at every refinement";
     case Convergence::right_limit:
       return fmt::format("converges to the right value at order {:.2f}", study.order);
     case Convergence::wrong_limit:
@@ -152,7 +153,8 @@ std::string to_text(const Report& report) {
   studies.reserve(report.studies.size());
   for (const Study& study : report.studies) {
     studies.push_back(fmt::format("{}: {} (error {:.1e} to {:.1e})", quoted_line(study.id),
-                                  study_text(study), study.errors.front(), study.errors.back()));
+                                  study_text(study, settings.precision), study.errors.front(),
+                                  study.errors.back()));
   }
   text += section("Refinement", studies) + findings_section(report) +
           section("Likely causes", report.diagnoses);

@@ -205,11 +205,14 @@ class Hearing {
            study("", 0, rungs, settings_.precision).convergence == Convergence::wrong_limit;
   }
 
+  /// An order shows only once the squared steps sum to little. That the error has stopped moving
+  /// shows sooner.
   [[nodiscard]] bool has_short_steps() const {
     const Request& request = last().request;
-    return power_sum(step_lengths(request.xs, request.spec), 2) +
-               power_sum(step_lengths(request.ys, request.spec), 2) <=
-           1;
+    const double squares = power_sum(step_lengths(request.xs, request.spec), 2) +
+                           power_sum(step_lengths(request.ys, request.spec), 2);
+    const double change = std::abs(last().error() - attempts_[attempts_.size() - 2].error());
+    return squares <= (change < last().error() / 8 ? 1 : 0.125);
   }
 
   [[nodiscard]] std::optional<Symptom> limit() const {

@@ -302,17 +302,18 @@ std::optional<std::string> matching_fault(std::vector<Symptom> symptoms, std::ve
 
 std::optional<std::string> common_trait(const std::vector<const Observation*>& failures,
                                         std::span<const Observation> all) {
-  std::vector<const Observation*> answered;
+  const std::set<const Observation*> failed(failures.begin(), failures.end());
+  std::vector<const Observation*> others;
   for (const Observation& seen : all) {
-    if (seen.verdict != Verdict::declined && seen.request().is_plain()) {
-      answered.push_back(&seen);
+    if (seen.verdict != Verdict::declined && seen.request().is_plain() && !failed.contains(&seen)) {
+      others.push_back(&seen);
     }
   }
   std::optional<std::string> description;
   double best_score = 0.7;
   for (const Trait& trait : traits) {
     const std::vector<double> failing = distinct_measures(trait, failures);
-    const std::vector<double> judged = distinct_measures(trait, answered);
+    const std::vector<double> rest = distinct_measures(trait, others);
     for (const TraitRange& range : ranges_round(failing, trait)) {
       std::set<double> true_values;
       for (const Observation* seen : failures) {
@@ -321,8 +322,8 @@ std::optional<std::string> common_trait(const std::vector<const Observation*>& f
         }
       }
       const double hits = range.count(failing);
-      const double cases = range.count(judged);
-      const double share = cases / static_cast<double>(judged.size());
+      const double cases = hits + range.count(rest);
+      const double share = cases / static_cast<double>(failing.size() + rest.size());
       const double score = hits / cases * hits / static_cast<double>(failing.size());
       if (score > best_score && 3 * share <= 2 &&
           !is_coincidence(trait, range, share, static_cast<double>(true_values.size()))) {

@@ -172,7 +172,6 @@ class Suspects {
         });
       });
     }
-    scales();
     if (spec.lift) {
       other_lifts();
     } else if (spec.rbf_sigma) {
@@ -186,6 +185,7 @@ class Suspects {
       lift("exp(-r^2 / 2)", 1);
       lift("exp(-r^2)", std::sqrt(0.5));
     }
+    scales();
   }
 
   void scales() {

@@ -21,16 +21,21 @@ std::vector<double> extrapolated(const std::vector<double>& values, double order
   return better;
 }
 
-// In float32 the finer rungs are all rounding, so only those before it takes over show an order.
+// In float32 the finer rungs are all rounding, and the first two are too coarse to show an order.
 void read_coarse_rungs(Study& result, std::span<const Rung> rungs) {
-  result.convergence = Convergence::within_tolerance;
-  for (std::size_t k = 1; result.errors[k] > rungs[k].allowed; ++k) {
-    result.convergence = Convergence::right_limit;
+  std::size_t within = rungs.size() - 1;
+  while (within > 0 && result.errors[within - 1] <= rungs[within - 1].allowed) {
+    --within;
+  }
+  if (within <= 2) {
+    result.convergence = Convergence::within_tolerance;
+    return;
+  }
+  for (std::size_t k = 1; k <= within; ++k) {
     result.order = std::max(result.order, std::log2(result.errors[k - 1] / result.errors[k]));
   }
-  if (result.convergence == Convergence::right_limit && result.order < slowest_order) {
-    result.convergence = Convergence::unclear;
-  }
+  result.convergence =
+      result.order > slowest_order ? Convergence::right_limit : Convergence::unclear;
 }
 
 }  // namespace
