@@ -1,5 +1,6 @@
 #include "freesig/proofs_check/check.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <exception>
 
@@ -40,6 +41,24 @@ Result Check::run(const Claim& claim, Depth depth, const Ingredients& ingredient
 
 void Check::decide(const std::function<Truth()>& attempt, const std::string& instance) {
   expect(settle(attempt, instance) == Truth::yes, "{}", instance);
+}
+
+void Check::decide_bound(const std::function<Ball()>& error, const std::function<Ball()>& bound,
+                         const std::string& instance) {
+  Ball found;
+  Ball allowed;
+  decide(
+      [&] {
+        found = abs(error());
+        allowed = bound();
+        return less_equal(found, allowed);
+      },
+      instance);
+  measure(found.to_double(), allowed.to_double());
+}
+
+void Check::measure(double error, double bound) {
+  closest_ = std::max(closest_.value_or(0), bound > 0 ? error / bound : 0);
 }
 
 void Check::refute(bool reproduced, std::string counterexample) {
@@ -89,6 +108,9 @@ void Check::conclude() {
   }
   if (result_.claim.is_erratum() == result_.counterexamples.empty()) {
     end(Status::failed, "an erratum needs both a counterexample and a repair");
+  }
+  if (closest_) {
+    note(fmt::format("The largest error was {:.3g} of its bound.", *closest_));
   }
   result_.status = result_.claim.is_erratum() ? Status::refuted_as_printed : Status::holds;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -50,6 +51,13 @@ class Check {
   /// first_precision to last_precision, until it answers; otherwise the claim is undecided.
   void decide(const std::function<Truth()>& attempt, const std::string& instance);
 
+  /// One instance of error <= bound. The result notes how close the errors came, since a bound that
+  /// they never near has hardly been tried.
+  void decide_bound(const std::function<Ball()>& error, const std::function<Ball()>& bound,
+                    const std::string& instance);
+  /// Counts towards that note, for a bound that is decided in another way.
+  void measure(double error, double bound);
+
   /// A counterexample to the printed statement. The claim fails unless it is reproduced.
   void refute(bool reproduced, std::string counterexample);
 
@@ -76,6 +84,7 @@ class Check {
   const Ingredients* ingredients_;
   std::function<void()> poll_;
   Result result_;
+  std::optional<double> closest_;
 };
 
 }  // namespace freesig::proofs

@@ -5,6 +5,7 @@
 #include "freesig/numerics/kernel.hpp"
 #include "freesig/numerics/random/development.hpp"
 #include "freesig/numerics/sig/proof.hpp"
+#include "freesig/numerics/sig/solver.hpp"
 
 namespace freesig::proofs {
 namespace {
@@ -67,6 +68,10 @@ Ingredients standard_ingredients(Accelerator* accelerator) {
     return kernel(Path::from_increments(x), Path::from_increments(y),
                   {.kind = Kind::sig, .accelerator = accelerator}, tolerance, one_thread);
   };
+  with.sig_cut = [](const Increments& x, const Increments& y, long bits) {
+    return sig::enclose(ExactSteps(Path::from_increments(x)), ExactSteps(Path::from_increments(y)),
+                        {bits}, one_thread);
+  };
   with.sig_proved_errors = sig_proved_errors;
   with.step_weight = [](const Ball& length, int m) {
     return (m + 1) * bessel_j(m + 1, 2 * length) / length;
@@ -80,6 +85,7 @@ Ingredients standard_ingredients(Accelerator* accelerator) {
     return scheme_value(scheme, Path::from_increments(x), KernelSpec{.accelerator = accelerator}, 0,
                         one_thread);
   };
+  with.scheme_work = counted_scheme;
   with.printed_scheme = printed_scheme_value<Rational>;
 
   with.development_kernel = [accelerator](const Steps& x, const Steps& y, Sampling sampling) {

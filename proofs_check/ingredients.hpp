@@ -16,6 +16,7 @@
 #include "freesig/proofs_check/support/paths.hpp"
 #include "freesig/proofs_check/support/polynomial_paths.hpp"
 #include "freesig/proofs_check/support/recurrences.hpp"
+#include "freesig/proofs_check/support/scheme_work.hpp"
 #include "freesig/proofs_check/support/unitary.hpp"
 
 namespace freesig::proofs {
@@ -52,6 +53,8 @@ struct Ingredients {
   std::function<Ball(const Increments&, const Increments&, int digits)> sd_proved;
   std::function<Ball(const Increments&, const Increments&, CoarseDiagrams)> sd_coarse;
   std::function<Estimate(const Increments&, const Increments&, double tolerance)> sig_estimate;
+  /// The sweep in balls at so few bits that its radius is nearly all truncation.
+  std::function<Ball(const Increments&, const Increments&, long bits)> sig_cut;
   /// The proved errors of a sweep over whole steps, whose every operation errs by `roundoff`.
   std::function<Estimate(const Increments&, const Increments&, std::size_t degree, double roundoff)>
       sig_proved_errors;
@@ -62,6 +65,7 @@ struct Ingredients {
   IndexChoice explicit_indices;
   std::function<Matrix<Rational>(Scheme, const Matrix<Rational>&)> scheme_table;
   std::function<double(Scheme, const Increments&)> scheme_in_doubles;
+  std::function<SchemeWork(Scheme, std::size_t steps)> scheme_work;
   std::function<Rational(PrintedScheme, const Matrix<Rational>&)> printed_scheme;
 
   // Sampling, and the second route to the kernel.

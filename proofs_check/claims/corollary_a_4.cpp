@@ -8,9 +8,10 @@ void expect_level_gaps(Check& check, const Sample& path, int level) {
       contracted(check.with(), signature_gap(check.with(), path.x, level));
   const Rational quadratic = sizes_of(path.x).quadratic;
   for (std::size_t m = 2; m < gaps.size(); m += 2) {
-    check.expect(
-        abs(gaps[m]) <= catalan(m / 2) * quadratic * power_over_factorial(path.length, m - 2) / 2,
-        "level {} of {}", m, describe(path.x));
+    const Rational bound =
+        catalan(m / 2) * quadratic * power_over_factorial(path.length, m - 2) / 2;
+    check.expect(abs(gaps[m]) <= bound, "level {} of {}", m, describe(path.x));
+    check.measure(abs(gaps[m]).to_double(), bound.to_double());
   }
   check.decide(
       [&] { return less(32 * sharp_bound(sizes_of(path.x)), theorem_bound(sizes_of(path.x))); },

@@ -19,12 +19,9 @@ void check_eq_38(Check& check) {
     for (std::size_t m = 0; m < expected.size(); ++m) {
       check.expect(terms[m] == expected[m], "level {} of {}", m, name);
     }
-    check.decide(
-        [&] {
-          return within(with.kernel(path.x), Ball(total(terms)),
-                        series_tail(Ball(path.length), far_level / 2));
-        },
-        "the sum for " + name);
+    check.decide_bound([&] { return with.kernel(path.x) - Ball(total(terms)); },
+                       [&] { return series_tail(Ball(path.length), far_level / 2); },
+                       "the sum for " + name);
   }
 }
 

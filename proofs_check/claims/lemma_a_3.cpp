@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "freesig/proofs_check/support/kit.hpp"
 
 namespace freesig::proofs::claims {
@@ -12,6 +14,7 @@ void check_lemma_a_3(Check& check) {
     const Rational quadratic = sizes_of(path.x).quadratic;
     for (int m = 2; m <= level; ++m) {
       const Rational bound = quadratic * power_over_factorial(path.length, m - 2) / 2;
+      check.measure(std::sqrt(squared_norm(gap.at_level(m)).to_double()), bound.to_double());
       check.expect(squared_norm(gap.at_level(m)) <= bound * bound, "level {} of {}", m,
                    describe(path.x));
     }

@@ -3,35 +3,23 @@
 namespace freesig::proofs::claims {
 namespace {
 
-void expect_operations(Check& check, IndexChoice choice, std::size_t n) {
-  std::size_t products = 0;
-  std::size_t parallel_steps = 0;
-  bool reads_shorter = true;
-  for (std::size_t width = 1; width <= n; ++width) {
-    const auto table = [&](std::size_t from, std::size_t to) {
-      reads_shorter = reads_shorter && from <= to && to - from < width;
-      return 0;
-    };
-    const auto gram = [&](std::size_t, std::size_t) {
-      ++products;
-      return 0;
-    };
-    const std::size_t before = products;
-    for (std::size_t a = 0; a + width <= n; ++a) {
-      right_side(choice, table, gram, a, a + width);
-    }
-    parallel_steps += (products - before) / (n + 1 - width);
-  }
-  check.expect(reads_shorter && products == binomial(n + 1, 3) && parallel_steps == binomial(n, 2),
-               "n = {}", n);
-}
-
 void check_operation_count(Check& check) {
-  const std::size_t largest = check.size(40, 300);
-  check.covers("both recurrences, run with counters, for n = 1..{}", largest);
-  for (std::size_t n = 1; n <= largest; ++n) {
-    expect_operations(check, check.with().explicit_indices, n);
-    expect_operations(check, implicit_choice, n);
+  const std::size_t largest = check.size(70, 300);
+  check.covers(
+      "the library's tiles for both schemes, run on numbers that count, for n = 2..{}. Products "
+      "with entries that are always zero are not counted",
+      largest);
+  for (const Scheme scheme : {Scheme::explicit_left, Scheme::implicit_right}) {
+    const char* name = scheme == Scheme::explicit_left ? "explicit" : "implicit";
+    SchemeWork work;
+    for (std::size_t n = 2; n <= largest; ++n) {
+      work = check.with().scheme_work(scheme, n);
+      check.expect(work.terms == binomial(n + 1, 3) && work.others <= 3 * binomial(n + 1, 2) &&
+                       work.chain <= 3 * n,
+                   "the {} scheme at n = {}", name, n);
+    }
+    check.note(fmt::format("{} at n = {}: {} terms, {} other products, and a longest chain of {}",
+                           name, largest, work.terms, work.others, work.chain));
   }
 }
 
@@ -41,9 +29,9 @@ Claim operation_count() {
   return {.id = "operation-count",
           .source = "Sections 4.1 and 4.4, the cost O(d n^2)",
           .statement =
-              "The explicit and implicit schemes have binom(n+1,3) product terms. A cell reads "
-              "only shorter intervals, so each diagonal can be filled at once, and n threads take "
-              "O(n^2) steps after the inner products.",
+              "The explicit and implicit schemes have binom(n+1,3) product terms, and at most "
+              "three more products for each cell. No chain of products is longer than 3n, so n "
+              "threads take O(n^2) steps after the inner products.",
           .method = Method::exact,
           .run = check_operation_count};
 }

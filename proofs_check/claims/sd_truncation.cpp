@@ -82,9 +82,8 @@ void check_sd_truncation(Check& check) {
       const Estimate estimate = with.sd_estimate(path.x, tolerance);
       const std::string name = fmt::format("tolerance {} on {}", tolerance, describe(path.x));
       check.expect(estimate.truncation <= tolerance, "{}", name);
-      check.decide(
-          [&] { return within(with.kernel(path.x), Ball(estimate.value), Ball(estimate.error())); },
-          name);
+      check.decide_bound([&] { return with.kernel(path.x) - Ball(estimate.value); },
+                         [&] { return Ball(estimate.error()); }, name);
     }
   }
 }

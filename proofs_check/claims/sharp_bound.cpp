@@ -15,7 +15,7 @@ void check_sharp_bound(Check& check) {
     return abs(error) / sharp_bound(sizes_of(x));
   };
   const auto expect_bound = [&](const Increments& x) {
-    check.decide([&] { return less_equal(share_of_bound(x), 1); }, describe(x));
+    check.decide_bound([&] { return share_of_bound(x); }, [] { return 1; }, describe(x));
   };
   for (const Sample& path : family.paths()) {
     expect_bound(path.x);

@@ -11,11 +11,9 @@ void check_sig_doubles(Check& check) {
     const Increments& y = pair.second.x;
     for (const double tolerance : {1e-3, 1e-8, 1e-14}) {
       const Estimate found = check.with().sig_estimate(x, y, tolerance);
-      check.decide(
-          [&] {
-            return within(check.with().enclosure(Kind::sig, x, y), Ball(found.value),
-                          Ball(found.error()));
-          },
+      check.decide_bound(
+          [&] { return check.with().enclosure(Kind::sig, x, y) - Ball(found.value); },
+          [&] { return Ball(found.error()); },
           fmt::format("tolerance {} on {} and {}", tolerance, describe(x), describe(y)));
     }
   }

@@ -44,11 +44,9 @@ void check_erratum_lemma_3_11(Check& check) {
     for (std::size_t n = 1; n <= pairs; ++n) {
       expect_pairing_bounds(check, path, n);
       const Rational partial = total(with.kernel_terms(path.x, static_cast<int>(2 * n)));
-      check.decide(
-          [&] {
-            return within(with.kernel(path.x), Ball(partial), series_tail(Ball(path.length), n));
-          },
-          fmt::format("the tail at n = {} on {}", n, describe(path.x)));
+      check.decide_bound([&] { return with.kernel(path.x) - Ball(partial); },
+                         [&] { return series_tail(Ball(path.length), n); },
+                         fmt::format("the tail at n = {} on {}", n, describe(path.x)));
     }
   }
 }

@@ -28,7 +28,8 @@ void refute_on_long_step(Check& check, PrintedScheme scheme, const char* name, i
 void check_erratum_theorem_4_1(Check& check) {
   const Family family{check.size(60U, 600U), 4, 3};
   check.covers(
-      "the repaired scheme on the counterexamples; the other two on {}, with each step cut in 4",
+      "the repaired scheme on the counterexamples; the other two on {}, with each step cut in 4, "
+      "both as they are and scaled until the bound is below 1/2",
       family.describe());
   const Ingredients& with = check.with();
   const Increments still = steps({{0}});
@@ -43,13 +44,15 @@ void check_erratum_theorem_4_1(Check& check) {
   check.expect(with.scheme(Scheme::explicit_left, still) == 1, "the constant path");
   refute_on_long_step(check, PrintedScheme::left_point, "the double sum", -20, 111);
   refute_on_long_step(check, PrintedScheme::with_diagonal, "the sum with its diagonal", -19, 105);
-  for (const Sample& path : family.paths()) {
-    const Increments x = refined(path.x, 4);
-    for (const PrintedScheme scheme : {PrintedScheme::left_point, PrintedScheme::with_diagonal}) {
-      const Rational value = with.printed_scheme(scheme, gram_of(x));
-      check.decide(
-          [&] { return within(with.kernel(path.x), Ball(value), theorem_bound(sizes_of(x))); },
-          describe(x));
+  std::size_t turn = 0;
+  for (const Sample& sample : family.paths()) {
+    for (const Increments& path : {sample.x, shrunk_until_bound_bites(sample, turn++)}) {
+      const Increments x = refined(path, 4);
+      for (const PrintedScheme scheme : {PrintedScheme::left_point, PrintedScheme::with_diagonal}) {
+        const Rational value = with.printed_scheme(scheme, gram_of(x));
+        check.decide_bound([&] { return with.kernel(path) - Ball(value); },
+                           [&] { return theorem_bound(sizes_of(x)); }, describe(x));
+      }
     }
   }
 }

@@ -95,7 +95,7 @@ Ball theorem_bound(const Sizes& sizes) {
 }
 
 Ball sharp_bound(const Sizes& sizes) {
-  return Ball(sizes.quadratic) * (exp(2 * sizes.length) + exp(-2 * sizes.length)) / 4;
+  return Ball(sizes.quadratic) * hyperbolic_cosine(2 * sizes.length) / 2;
 }
 
 Ball weak_scheme(const Increments& x) {

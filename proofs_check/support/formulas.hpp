@@ -47,6 +47,8 @@ Ball series_tail(const Ball& length, std::size_t pairs);
 /// 16 L exp(4L) h, the bound of Theorem 4.1.
 Ball theorem_bound(const Sizes& sizes);
 
+inline Ball hyperbolic_cosine(const Ball& x) { return (exp(x) + exp(-x)) / 2; }
+
 /// (Q/2) cosh 2L.
 Ball sharp_bound(const Sizes& sizes);
 

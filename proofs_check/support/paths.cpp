@@ -116,6 +116,15 @@ Sizes sizes_of(const Increments& x) {
   return sizes;
 }
 
+Increments shrunk_until_bound_bites(const Sample& path, std::size_t turn) {
+  constexpr std::array inverse_lengths{8, 20, 100};
+  Increments x = path.x;
+  std::for_each_n(x.data(), x.entries().size(), [&](Rational& entry) {
+    entry /= path.length * inverse_lengths.at(turn % inverse_lengths.size());
+  });
+  return x;
+}
+
 std::vector<std::pair<Sample, Sample>> Family::pairs() const {
   constexpr std::array divisors{1, 1, 3, 1, 50};
   Draws draw;

@@ -49,6 +49,11 @@ struct Sample {
   Rational length;
 };
 
+/// The path scaled to a length at which Theorem 4.1's bound is below 1/2 on any partition. At a
+/// length of 1 it would be over 2, which says nothing of a kernel in [-1, 1]. `turn` picks one of
+/// three lengths.
+Increments shrunk_until_bound_bites(const Sample& path, std::size_t turn);
+
 /// A fixed pseudo-random family, the same on every machine. Each step is at most 1 long, and the
 /// paths come in three sizes, so that a bound is tried both where it is tight and where it is not.
 struct Family {

@@ -1,5 +1,6 @@
 #include <array>
 #include <cmath>
+#include <iostream>
 #include <numbers>
 #include <numeric>
 #include <set>
@@ -71,28 +72,43 @@ TEST_P(OnBackEnd, RaggedSchemesMatchExactValues) {
   }));
 }
 
+// The paths are short, since past a length of 1/4 the paper's bound soon says nothing.
 TEST_P(OnBackEnd, SchemesObeyTheoremFourOneAndTheSharperBound) {
+  double nearest_paper = 0;
+  double nearest_sharp = 0;
+  int below_the_distance_from_1 = 0;
   EXPECT_TRUE(rc::check([&] {
     const Path x = *test::dyadic_path(3, 4);
-    const int refinement = *test::integer_in(0, 4);
-    const KernelSpec spec{.scale = Rational(1, 4)};
-    double length = 0;
+    const int refinement = *rc::gen::element(0, 1, 3, 6);
+    const Steps whole(x, {}, Merging::none);
+    const double size = std::accumulate(whole.lengths().begin(), whole.lengths().end(), 0.0);
+    RC_PRE(size > 0);
+    const double length = *rc::gen::element(0.125, 0.01);
+    const KernelSpec spec{.scale = Rational::from_double(length / size)};
     double longest = 0;
     double squares = 0;
-    const Steps steps(x, spec);
+    const Steps steps(x, spec, Merging::none);
     for (const double h : steps.lengths()) {
-      length += h;
       longest = std::max(longest, std::ldexp(h, -refinement));
       squares += std::ldexp(h * h, -refinement);
     }
     const double paper = 16 * length * std::exp(4 * length) * longest;
     const double sharp = squares / 2 * std::cosh(2 * length);
     const double truth = certified_kernel(x, spec, 17).to_double();
-    RC_ASSERT(within({scheme_value(Scheme::explicit_left, x, here(spec), refinement)}, {truth},
-                     {std::min(paper, sharp)}));
-    RC_ASSERT(within({scheme_value(Scheme::implicit_right, x, here(spec), refinement)}, {truth},
-                     {paper}));
+    RC_ASSERT(paper < 0.5);
+    const double left = scheme_value(Scheme::explicit_left, x, here(spec), refinement);
+    RC_ASSERT(within({left}, {truth}, {std::min(paper, sharp)}));
+    const double right = scheme_value(Scheme::implicit_right, x, here(spec), refinement);
+    RC_ASSERT(within({right}, {truth}, {paper}));
+    nearest_sharp = std::max(nearest_sharp, std::abs(left - truth) / sharp);
+    nearest_paper = std::max(nearest_paper, std::abs(right - truth) / paper);
+    below_the_distance_from_1 += paper < 1 - truth ? 1 : 0;
   }));
+  std::cout << "errors reached " << nearest_paper << " of the paper's bound and " << nearest_sharp
+            << " of the sharper one\n";
+  EXPECT_GT(nearest_paper, 0.02);
+  EXPECT_GT(nearest_sharp, 0.9);
+  EXPECT_GT(below_the_distance_from_1, 0);
 }
 
 TEST_P(OnBackEnd, KernelsMatchTheSignatureSeriesWithItsTail) {

@@ -12,7 +12,7 @@
 
 namespace freesig::test {
 
-/// A line of ../shared/reference/kernels.jsonl.
+/// A line of tests/cases/kernels.jsonl, whose values were computed in Arb apart from this code.
 struct ReferenceCase {
   std::string name;
   Path x;
@@ -36,13 +36,24 @@ inline Path reference_path(const nlohmann::json& item, const char* key) {
   return Path(points);
 }
 
-/// `kind` is "sd" or "sig".
+/// `kind` is "sd" or "sig". The made-up cases are always there. Those on real data are added from
+/// ../shared if it is present; KernelCommand.OnRealData reports a skip if it is not.
 inline std::vector<ReferenceCase> reference_cases(const char* kind) {
   const Precision precision(1000);
   std::vector<ReferenceCase> cases;
-  std::ifstream file(shared_file("reference/kernels.jsonl"));
-  for (std::string line; std::getline(file, line);) {
-    const auto item = nlohmann::json::parse(line);
+  std::vector<nlohmann::json> items;
+  for (const auto& name :
+       {source_file("tests/cases/kernels.jsonl"), shared_file("reference/kernels.jsonl")}) {
+    const bool is_own = items.empty();
+    std::ifstream file(name);
+    for (std::string line; std::getline(file, line);) {
+      if (const auto item = nlohmann::json::parse(line); is_own || item.contains("file")) {
+        items.push_back(item);
+      }
+    }
+  }
+  EXPECT_GE(items.size(), 16);
+  for (const nlohmann::json& item : items) {
     const int digits = item["digits"];
     Ball value(Rational::parse(item[kind].get<std::string>()));
     value.add_error(max(1, abs(value)) / pow(Ball(10), digits));

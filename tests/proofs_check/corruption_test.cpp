@@ -29,6 +29,12 @@ void spoil_result(std::function<R(Args...)>& ingredient, Spoil spoil) {
   };
 }
 
+void shrink_radius(Ball& ball, int factor) {
+  const Ball radius = ball.radius() / factor;
+  ball = ball.midpoint();
+  ball.add_error(radius);
+}
+
 std::vector<Corruption> combinatorial_corruptions() {
   return {
       {"edges_keep_their_direction",
@@ -183,7 +189,10 @@ std::vector<Corruption> analytic_corruptions() {
        {"signature-kernel", "eq-38", "remark-4.3", "sharp-bound", "sd-truncation"}},
       {"enclosures_are_off_by_a_fiftieth",
        [](Ingredients& with) { spoil_result(with.enclosure, [](Ball& k) { k -= Ball(0.02); }); },
-       {"theorem-4.1", "remark-4.2", "convergence-orders", "erratum-remark-4.4"}},
+       {"theorem-4.1", "convergence-orders", "remark-4.4", "erratum-theorem-4.1"}},
+      {"the_sweep_in_balls_takes_a_fifth_of_its_radius",
+       [](Ingredients& with) { spoil_result(with.sig_cut, [](Ball& k) { shrink_radius(k, 5); }); },
+       {"sig-truncation"}},
       {"the_solver_reports_no_truncation",
        [](Ingredients& with) {
          spoil_result(with.sd_estimate, [](Estimate& estimate) { estimate.truncation = 0; });
@@ -194,24 +203,40 @@ std::vector<Corruption> analytic_corruptions() {
        {"sd-rounding"}},
       {"the_diagrams_bound_is_halved",
        [](Ingredients& with) {
-         spoil_result(with.sd_coarse, [](Ball& k) {
-           const Ball radius = k.radius() / 2;
-           k = k.midpoint();
-           k.add_error(radius);
-         });
+         spoil_result(with.sd_coarse, [](Ball& k) { shrink_radius(k, 2); });
        },
        {"sd-rounding"}},
+  };
+}
+
+std::vector<Corruption> scheme_corruptions() {
+  return {
       {"step_weights_are_taylor_coefficients",
        [](Ingredients& with) {
          with.step_weight = [](const Ball& h, int m) { return pow(h, m) / Ball(factorial(m)); };
        },
        {"sd-truncation"}},
+      {"the_schemes_always_give_one",
+       [](Ingredients& with) { spoil_result(with.scheme_in_doubles, [](double& k) { k = 1; }); },
+       {"theorem-4.1", "remark-4.2"}},
+      {"the_schemes_keep_a_bias_of_a_thousandth",
+       [](Ingredients& with) {
+         spoil_result(with.scheme_in_doubles, [](double& k) { k += 1e-3; });
+       },
+       {"theorem-4.1", "remark-4.2"}},
+      {"every_scheme_is_the_trapezoid",
+       [](Ingredients& with) {
+         with.scheme_work = [](Scheme, std::size_t n) {
+           return counted_scheme(Scheme::trapezoid, n);
+         };
+       },
+       {"operation-count"}},
       {"the_inner_factor_reuses_its_step",
        [](Ingredients& with) { with.explicit_indices.inner_includes_k = true; },
        {"explicit-scheme", "erratum-left-point"}},
       {"the_sum_includes_the_diagonal",
        [](Ingredients& with) { with.explicit_indices.has_diagonal = true; },
-       {"operation-count"}},
+       {"explicit-scheme"}},
       {"the_schemes_follow_eq_45_as_printed",
        [](Ingredients& with) {
          with.scheme_table = [](Scheme, const Matrix<Rational>& gram) {
@@ -296,8 +321,8 @@ std::vector<Corruption> sampling_corruptions() {
 
 std::vector<Corruption> all_corruptions() {
   std::vector<Corruption> all;
-  for (const auto& group :
-       {combinatorial_corruptions(), analytic_corruptions(), sampling_corruptions()}) {
+  for (const auto& group : {combinatorial_corruptions(), analytic_corruptions(),
+                            scheme_corruptions(), sampling_corruptions()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

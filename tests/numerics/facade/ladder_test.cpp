@@ -74,7 +74,6 @@ TEST(Ladder, EveryRungAgreesWithArbOnAwkwardPaths) {
 }
 
 TEST(Ladder, EverySweepHoldsTheReferenceValues) {
-  SKIP_WITHOUT_SHARED();
   const Precision precision(400);
   Rungs rungs;
   for (const ReferenceCase& item : reference_cases("sig")) {

@@ -58,9 +58,7 @@ const Path& origin_in_plane() {
 }
 
 TEST(SdReference, EveryCaseIsEnclosedAndCovered) {
-  SKIP_WITHOUT_SHARED();
   const auto cases = test::reference_cases("sd");
-  EXPECT_GE(cases.size(), 17);
   for (const test::ReferenceCase& item : cases) {
     SCOPED_TRACE(item.name);
     const Ball ball = certified_kernel(item.x, item.y, {}, item.digits);

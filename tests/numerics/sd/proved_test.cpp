@@ -80,7 +80,6 @@ TEST(ProvedDiagrams, EveryRungMeetsArbOnAwkwardPaths) {
 }
 
 TEST(ProvedDiagrams, EveryRungHoldsTheReferenceValues) {
-  SKIP_WITHOUT_SHARED();
   for (const ReferenceCase& item : reference_cases("sd")) {
     for (SdRung rung : sd_rungs()) {
       // Bits past those of the reference cost time, and test nothing.

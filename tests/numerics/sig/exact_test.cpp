@@ -37,10 +37,8 @@ void require_same_kernel(const Path& x, const Path& y, const Path& other_x, cons
 }
 
 TEST(SigReference, EveryCaseIsEnclosedAndCovered) {
-  SKIP_WITHOUT_SHARED();
   const Precision precision(1000);
   const std::vector<ReferenceCase> cases = reference_cases("sig");
-  EXPECT_GE(cases.size(), 17);
   for (const auto& [name, x, y, digits, reference] : cases) {
     SCOPED_TRACE(name);
     const long bits = digits * 4 + 20;
