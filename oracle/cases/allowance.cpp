@@ -91,8 +91,9 @@ double size_of_terms(const Path& x, const Path& y, const Request& request) {
   }
   const double of_x = effective_length(x, spec);
   if (request.is_row()) {
-    // A logarithm sums products of levels, which no factorial divides.
-    return largest_term(of_x, *spec.level, request.quantity == Quantity::signature ? 1 : 0);
+    // A logarithm sums products of levels, which no factorial divides. Some libraries go through
+    // it on the way to the signature.
+    return largest_term(of_x, *spec.level, 0);
   }
   const double of_y = effective_length(y, spec);
   return spec.kind == Kind::sig ? largest_term(of_x * of_y, *spec.level, 2)

@@ -154,7 +154,9 @@ Selection::Selection(const Settings& settings)
   if (without_.contains(refinement_class)) {
     throw InputError("an order is judged by the class 'refinement', so that cannot be left out");
   }
-  if (std::ranges::any_of(only_, [](auto name) { return extras_named(name).empty(); })) {
+  // The other opt-in requests show the order by their own refinement.
+  if (std::ranges::any_of(
+          only_, [](auto name) { return extras_named(name).empty() || name == "matern12"; })) {
     only_.insert(refinement_class);
   }
 }

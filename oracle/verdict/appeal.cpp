@@ -181,10 +181,16 @@ class Hearing {
     });
   }
 
+  /// The last that is plainly one: rounding may have taken over on the finest rungs.
   [[nodiscard]] double observed_order() const {
-    const Attempt& before = attempts_[attempts_.size() - 2];
-    return std::max(
-        0.1, std::log(before.error() / std::max(last().error(), 1e-16)) / std::log(plan_.factor));
+    for (std::size_t k = attempts_.size() - 1; k > 0; --k) {
+      const double order =
+          std::log(attempts_[k - 1].error() / attempts_[k].error()) / std::log(plan_.factor);
+      if (attempts_[k - 1].error() > attempts_[k - 1].allowed && order > 0.4) {
+        return order;
+      }
+    }
+    return 0;
   }
 
   /// An error that vanishes at once was a fault of the uncut input, and no discretisation.

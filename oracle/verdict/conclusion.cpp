@@ -134,8 +134,27 @@ std::string Trial::fallback_cause(const Observation& seen) const {
   if (request.is_row() && name != "signature" && mostly_fails("signature", transform)) {
     return "the signature fails too, so start with that";
   }
-  const bool blames_transform = !transform.empty() && !mostly_fails(name, "");
-  return fmt::format("perhaps {}", suspicion(blames_transform ? transform : name));
+  if (appeals_.contains(&seen) && appeals_.at(&seen).ruling == Ruling::unheard &&
+      report_.studies.empty()) {
+    return "neither its own refinement nor the class 'refinement' was there to show the order";
+  }
+  if (request.is_plain() || mostly_fails(name, "")) {
+    return fmt::format("perhaps {}", suspicion(name));
+  }
+  // Another convention would spoil the other cases too.
+  const bool is_shared = !transform.empty() && mostly_fails(transform, transform);
+  if (!is_shared && std::min(request.x().rows(), request.is_row() ? 2 : request.y().rows()) == 1) {
+    return fmt::format("perhaps {}", suspicion("one-point"));
+  }
+  if (!is_shared && std::abs(request.x()(0, 0)) >= 50) {
+    return fmt::format("perhaps {}", suspicion("far-from-origin"));
+  }
+  if (is_shared || (!transform.empty() && transform != name)) {
+    return fmt::format("perhaps {}", suspicion(transform));
+  }
+  return request.is_batch() || request.quantity == Quantity::gradient
+             ? fmt::format("perhaps {}", suspicion(name))
+             : "most of its class passes, so the cause is something peculiar to this input";
 }
 
 // Failures of one problem, in plain pairs or else in one class under one transform.
@@ -168,14 +187,10 @@ void Trial::report_group(const Group& group, bool may_ask) {
         transform.empty() || transform == fault_class ? "" : fmt::format(" with {}", transform),
         diagnosis));
   }
-  std::map<std::string, std::string> fallbacks;
   for (const Observation* seen : group) {
-    const std::string& name = seen->item.fault_class;
-    if (diagnosis.empty() && !fallbacks.contains(name)) {
-      fallbacks[name] = fallback_cause(*seen);
-    }
-    report_.add({seen->request().id, name, std::string(seen->problem()), seen->expected_text(),
-                 seen->observed_text(), diagnosis.empty() ? fallbacks[name] : diagnosis});
+    report_.add({seen->request().id, seen->item.fault_class, std::string(seen->problem()),
+                 seen->expected_text(), seen->observed_text(),
+                 diagnosis.empty() ? fallback_cause(*seen) : diagnosis});
   }
 }
 

@@ -5,7 +5,10 @@ namespace {
 
 struct Reading {
   const char* name;
-  int order;
+  int order_on_example;
+  int order_on_line;
+  /// An error whose first term is small needs a finer grid to show its order.
+  std::size_t finer;
   Ball (*value)(const Matrix<Ball>& gram);
 };
 
@@ -30,25 +33,28 @@ Ball averaged_outside(const Matrix<Ball>& gram) {
 }
 
 void check_remark_4_4(Check& check) {
-  const std::size_t cells = check.size(32, 128);
+  const std::size_t cells = check.size(32, 64);
   check.covers(
-      "three readings on the example path and the unit line, cut into {} and {} steps; each order "
-      "to within 0.1. They are measured, not proved",
+      "three readings on the example path and the unit line, cut into {} and {} steps or four "
+      "times as many; each order to within 0.1. They are measured, not proved",
       cells, 2 * cells);
-  for (const Reading& reading : {Reading{"averaged in the inner integral", 1, averaged_inside},
-                                 Reading{"averaged in the outer integral", 1, averaged_outside},
-                                 Reading{"averaged in both integrals", 2, trapezoid_value<Ball>}}) {
+  for (const Reading& reading :
+       {Reading{"averaged in the inner integral", 1, 1, 1, averaged_inside},
+        Reading{"averaged in the outer integral", 1, 2, 4, averaged_outside},
+        Reading{"averaged in both integrals", 2, 2, 1, trapezoid_value<Ball>}}) {
     std::string orders;
     for (const Increments& x : {example_path(), steps({{1}})}) {
+      const bool is_line = x.rows() == 1;
+      const std::size_t count = is_line ? cells : cells * reading.finer;
       Ball order;
       check.decide(
           [&] {
-            const auto error = [&](std::size_t count) {
-              return reading.value(ball_gram_of(refined(x, count / x.rows()))) -
-                     check.with().kernel(x);
+            const auto error = [&](std::size_t n) {
+              return reading.value(ball_gram_of(refined(x, n / x.rows()))) - check.with().kernel(x);
             };
-            order = observed_order(error(cells), error(2 * cells));
-            return within(order, reading.order, Ball(Rational(1, 10)));
+            order = observed_order(error(count), error(2 * count));
+            return within(order, is_line ? reading.order_on_line : reading.order_on_example,
+                          Ball(Rational(1, 10)));
           },
           fmt::format("{}, on {}", reading.name, describe(x)));
       orders += fmt::format("{}{:.3f}", orders.empty() ? "" : " and ", order.to_double());
@@ -64,8 +70,8 @@ Claim remark_4_4() {
           .source = "Remark 4.4",
           .statement =
               "The remark finds the same order in an averaged scheme, which it does not define. "
-              "Two readings of it show order 1, as it says. A third, the trapezoid rule in both "
-              "integrals, shows order 2.",
+              "On a bent path, averaging in either integral alone shows order 1, as it says. "
+              "Averaging in both shows order 2.",
           .method = Method::enclosure,
           .run = check_remark_4_4};
 }

@@ -219,7 +219,9 @@ def check(
         for found in _layout_findings(name, functions[name], tol, precision):
             passed = details["passed"] = False
             details["findings"].append(found)
-            text += "FAILED {id}: {diagnosis}: expected {expected}, got {observed}\n".format(**found)
+            text += "FAILED {id}: {diagnosis}: expected {expected}, got {observed}\n".format(
+                **found
+            )
     return Report(passed, text, details)
 
 

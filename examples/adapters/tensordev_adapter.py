@@ -1,0 +1,34 @@
+"""freesig check --kind sig --order 2 --with signature,log-signature -- python tensordev_adapter.py"""
+
+from typing import Any
+
+import jax
+import tensordev
+from answering import Request, serve
+
+jax.config.update("jax_enable_x64", True)
+
+
+def answer(request: Request) -> Any:
+    quantity = request["request"]
+    if quantity in ("signature", "log-signature"):
+        levels = tensordev.path_signature(request["x"], trunc=request["level"])
+        if quantity == "log-signature":
+            levels = tensordev.tensor_logarithm(levels[1:], trunc=request["level"])
+        return tensordev.tensor_to_flat(levels)
+    if "level" in request:
+        raise NotImplementedError("no kernel cut at a level")
+    lift = tensordev.LinearKernel()
+    if "rbf_denominator" in request:
+        lift = tensordev.RBFKernel(request["rbf_denominator"])
+    kernel = tensordev.SigKernel(dyadic_order=2, static_kernel=lift)
+    if quantity == "kernel":
+        return kernel.compute_kernel(request["x"], request["y"]).item()
+    if quantity == "gram":
+        return kernel.compute_Gram(request["xs"], request["ys"])
+    if quantity == "mmd":
+        return kernel.compute_mmd(request["xs"], request["ys"])
+    raise NotImplementedError(quantity)
+
+
+serve(answer, ("rbf_denominator",))
