@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "freesig/core/error.hpp"
+#include "freesig/numerics/features.hpp"
 #include "freesig/numerics/gradient.hpp"
 #include "freesig/numerics/gram.hpp"
 #include "freesig/numerics/kernel.hpp"
@@ -42,6 +43,8 @@ Reply own_reply(const Request& request, double tolerance, const Control& control
         return {.values = {{scheme_value(request.scheme, xs[0], ys[0], spec, request.refinement,
                                          control)}}};
       case Quantity::signature:
+        append(signatures(xs, spec, control));
+        break;
       case Quantity::log_signature:
       case Quantity::lyndon:
       case Quantity::lyndon_words:

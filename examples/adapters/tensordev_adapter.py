@@ -1,4 +1,4 @@
-"""freesig check --kind sig --order 2 --with signature,log-signature -- python tensordev_adapter.py"""
+"""freesig check --kind sig --order 2 --with signatures -- python tensordev_adapter.py"""
 
 from typing import Any
 

@@ -28,7 +28,7 @@ std::size_t points_kept(Extra extra) {
   if (extra == Extra::prefixes || quantity_of(extra) == Quantity::scheme) {
     return 8;
   }
-  return extra == Extra::level ? 40 : SIZE_MAX;
+  return SIZE_MAX;
 }
 
 class DataCases {

@@ -80,7 +80,7 @@ std::vector<Value> differenced_gradient(const Request& request) {
 Ball enclosure(const Case& item, const Path& x, const Path& y, int digits, const Control& control) {
   KernelSpec spec = item.request.spec;
   if (const std::optional<int> level = std::exchange(spec.level, std::nullopt);
-      level && !spec.rbf_sigma) {
+      level && !spec.rbf_sigma && !item.is_from_data) {
     const std::vector<Rational> terms = level_terms(x, y, spec, *level, control);
     return Ball(std::reduce(terms.begin(), terms.end()));
   }

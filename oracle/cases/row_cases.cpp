@@ -38,8 +38,11 @@ std::vector<RowInput> fixed_row_inputs() {
   add_walk("wide", 3, 17, 2);
   add_walk("wide", 3, 33, 2);
   add_walk("large", 4, 2, 4, 20);
-  for (const std::size_t points : {17, 64, 65, 257, 1025}) {
+  for (const std::size_t points : {65, 257, 1025}) {
     add_walk("long", points, 2, 3, 1);
+  }
+  for (std::size_t points = 6; points <= 64; ++points) {
+    add_walk("length", points, 2, 2, 1);
   }
   const Points lattice = Shapes(stable_hash("rows")).lattice_walk(4, 2, 2);
   const Points square = polyline({{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}});

@@ -143,7 +143,8 @@ class Hearing {
     Request request = refined(original, pieces);
     request.id += fmt::format("-cut-{}", pieces);
     // In float32, a finer grid would be allowed as much as the error that is to be explained.
-    if (pieces > plan_.factor && settings_.precision == Arithmetic::float32 &&
+    if (settings_.precision == Arithmetic::float32 && attempts_.size() > 1 &&
+        (last().pieces >= 8 || falls_at(order_share * order_)) &&
         allowed_for(request, pieces) > coarse_.error / 4) {
       plan_.enough = plan_.most = last().pieces;
       return false;

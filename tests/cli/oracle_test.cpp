@@ -14,8 +14,8 @@ class OwnServer : public testing::TestWithParam<const char*> {};
 
 TEST_P(OwnServer, PassesEveryRequestTo11Digits) {
   const Finished run =
-      run_freesig({"check", "--kind", GetParam(), "--tol", "1e-11", "--with", "all", "--seed", "1",
-                   "--require-all", "--", program(), "serve"});
+      run_freesig({"check", "--kind", GetParam(), "--tol", "1e-11", "--with", "everything",
+                   "--seed", "1", "--require-all", "--", program(), "serve"});
   EXPECT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_THAT(run.out, HasSubstr("PASSED"));
 }
@@ -44,6 +44,19 @@ TEST(Check, JudgesResultsMadeElsewhere) {
   const std::string results = run_freesig({"serve"}, contents_of(vectors)).out;
   EXPECT_EQ(run_freesig({"check", "--results", "-", "--max-points", "9"}, results).status, 0);
   EXPECT_EQ(run_freesig({"check", "--results", "-", "--max-points", "10"}, results).status, 1);
+}
+
+TEST(Check, JudgesOnTheUsersData) {
+  const auto status = [](const char* solver_tolerance, const char* precision) {
+    return run_freesig({"check", "--data", source_file("examples/walks.ts"), "--scale", "1/2",
+                        "--precision", precision, "--tol", "1e-11", "--shrink", "0", "--with",
+                        "gram,signature", "--", program(), "serve", "--tol", solver_tolerance})
+        .status;
+  };
+  EXPECT_EQ(status("1e-13", "float64"), 0);
+  EXPECT_EQ(status("1e-6", "float64"), 1);
+  EXPECT_EQ(status("1e-6", "float32"), 0);
+  EXPECT_EQ(run_freesig({"check", "--scale", "2", "--", program(), "serve"}).status, 2);
 }
 
 TEST(Check, CouldNotStartIsNotTheSameAsWrong) {

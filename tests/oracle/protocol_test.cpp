@@ -83,6 +83,52 @@ TEST(Vectors, AreWhatTheGeneratorGives) {
   }
 }
 
+// The hash and the file come from the last program that knew only schema 1.
+TEST(Vectors, KeepTheirIdsAndInputsAndSchema) {
+  std::string requests;
+  for (const Kind kind : {Kind::sd, Kind::sig}) {
+    std::vector<Case> cases = catalogue(kind);
+    std::ranges::move(extra_cases(kind, parse_extras({"all"})), std::back_inserter(cases));
+    requests += joined(cases, "", [](const Case& item) { return request_line(item.request); });
+    EXPECT_EQ(schema_of(cases), 1);
+  }
+  EXPECT_EQ(stable_hash(requests), 0x97f66652ce7b004d);
+}
+
+TEST(Vectors, OfSchema1StillReplayWhole) {
+  const std::string text =
+      test::contents_of(test::source_file("tests/cases/schema1_vectors.jsonl"));
+  const std::vector<Case> cases = parse_vectors(text, "");
+  EXPECT_EQ(vectors_text(cases, false), text);
+  const auto failures = [&](double shift) {
+    const auto answer = [=](const Request& request) {
+      Reply reply = own_reply(request);
+      reply.values.back().nearest += shift;
+      return reply;
+    };
+    return replay(answer, text, "", {.tolerance = 1e-11}).findings.size();
+  };
+  EXPECT_EQ(failures(0), 0);
+  EXPECT_EQ(failures(1e-9), lines_of(text).size());
+}
+
+TEST(Vectors, OfTheNewerRequestsHaveSchema2AndSurviveTheFile) {
+  const std::vector<Case> cases = selected_vectors(
+      {.max_points = 3, .only = {"level", "rq", "prefixes", "signatures", "schemes"}});
+  const std::string text = vectors_text(cases, false);
+  EXPECT_THAT(lines_of(text), testing::Each(testing::StartsWith(R"({"schema": 2,)")));
+  EXPECT_EQ(vectors_text(parse_vectors(vectors_text(cases, true), ""), false), text);
+  for (const char* members :
+       {R"("request": "signature")", R"("level": 1.5)", R"("level": -1)", R"("lift": "rq")",
+        R"("lift": "cubic", "lift_sigma": 1)", R"("lift": "rq", "lift_sigma": 1, "rbf_sigma": 1)",
+        R"("request": "scheme", "scheme": "implicit", "refine": 99)"}) {
+    Request request;
+    const std::string line =
+        std::string(R"({"id": "a", "kind": "sd", "x": [[0]], "y": [[0]], )") + members + "}";
+    EXPECT_THROW(parse_request(line, request), InputError) << members;
+  }
+}
+
 TEST(Vectors, FreshOnesFollowTheSeed) {
   const auto first = [](int seed) { return fresh_cases(Kind::sd, seed)[0].request.xs; };
   EXPECT_TRUE(first(1) == first(1));
