@@ -14,7 +14,7 @@ TRANSFORMS = ("scale", "lead_lag", "add_time", "rbf_sigma", "rbf_denominator", "
 def serve(answer: Callable[[Request], Any], transforms: tuple[str, ...] = ()) -> None:
     """Gives `answer` each request with its paths as arrays, of float32 if that is an argument.
 
-    A NotImplementedError or a ValueError declines the request, as does a transform not listed.
+    A NotImplementedError declines the request, as does a transform not listed.
     """
     dtype = np.float32 if "float32" in sys.argv else np.float64
     for line in sys.stdin:
@@ -22,11 +22,13 @@ def serve(answer: Callable[[Request], Any], transforms: tuple[str, ...] = ()) ->
         reply: dict[str, object]
         try:
             for side in request.keys() & {"x", "y", "xs", "ys"}:
+                if len(set(map(len, request[side]))) > 1:
+                    raise NotImplementedError("the paths of a batch differ in length")
                 request[side] = np.array(request[side], dtype=dtype)
             if unknown := [name for name in TRANSFORMS if name in request.keys() - transforms]:
                 raise NotImplementedError(unknown[0])
             reply = {"value": answer(request)}
-        except (NotImplementedError, ValueError) as refusal:
+        except NotImplementedError as refusal:
             reply = {"unsupported": str(refusal)}
         except Exception as error:
             reply = {"error": repr(error)}

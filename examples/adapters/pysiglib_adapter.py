@@ -62,4 +62,11 @@ def answer(request: Request) -> Any:
     return pysiglib.sig_kernel(x, y, **options).item()
 
 
-serve(answer, TRANSFORMS)
+def answer_or_decline(request: Request) -> Any:
+    try:
+        return answer(request)
+    except ValueError as refusal:
+        raise NotImplementedError(refusal) from refusal
+
+
+serve(answer_or_decline, TRANSFORMS)

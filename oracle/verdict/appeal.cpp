@@ -145,7 +145,7 @@ class Hearing {
     // In float32, a finer grid would be allowed as much as the error that is to be explained.
     if (settings_.precision == Arithmetic::float32 && attempts_.size() > 1 &&
         (last().pieces >= 8 || falls_at(order_share * order_)) &&
-        allowed_for(request, pieces) > coarse_.error / 4) {
+        allowed_for(request, pieces) > last().error() / 4) {
       plan_.enough = plan_.most = last().pieces;
       return false;
     }

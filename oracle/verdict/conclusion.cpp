@@ -34,15 +34,19 @@ std::string discretisation(double order) {
 
 }  // namespace
 
+Ruling Trial::ruling_on(const Observation& seen) const {
+  const auto heard = appeals_.find(&seen);
+  return heard == appeals_.end() ? Ruling::unheard : heard->second.ruling;
+}
+
 bool Trial::is_excused(const Observation& seen) const {
   const Request& request = seen.request();
   if (!settings_.order || seen.verdict != Verdict::wrong_value ||
       request.quantity == Quantity::scheme || diverging_.contains(request.id)) {
     return false;
   }
-  if (const auto heard = appeals_.find(&seen);
-      heard != appeals_.end() && heard->second.ruling != Ruling::unheard) {
-    return heard->second.ruling == Ruling::upheld;
+  if (ruling_on(seen) != Ruling::unheard) {
+    return ruling_on(seen) == Ruling::upheld;
   }
   // An MMD adds up four kernels' errors, and a derivative loses a power of the steps.
   const double spread =
@@ -51,6 +55,11 @@ bool Trial::is_excused(const Observation& seen) const {
          (!ErrorModel::covers(request) || converging_.contains(request.id) ||
           seen.error <= spread * model_->allowance(request) +
                             allowed_error(seen.expected(), seen.rounding, settings_.tolerance));
+}
+
+bool Trial::is_excused_without_limit(const Observation& seen) const {
+  return is_excused(seen) && ruling_on(seen) == Ruling::unheard &&
+         !ErrorModel::covers(seen.request());
 }
 
 std::optional<std::string> Trial::cause_of_wrong_values(const Group& group, bool may_ask) {
@@ -101,7 +110,9 @@ std::optional<std::string> Trial::cause_of_wrong_values(const Group& group, bool
   if (lags_behind(group, observations_)) {
     return "it gives the answer to the request before";
   }
-  if (studied == 0 || orders.size() < studied) {
+  // Noise may fall by chance in a case or two, while a discretisation spoils nearly all.
+  if (studied == 0 || orders.size() < studied ||
+      (group.size() < 3 && group.size() <= right_answers.size())) {
     return std::nullopt;
   }
   std::ranges::sort(orders);
@@ -134,8 +145,7 @@ std::string Trial::fallback_cause(const Observation& seen) const {
   if (request.is_row() && name != "signature" && mostly_fails("signature", transform)) {
     return "the signature fails too, so start with that";
   }
-  if (appeals_.contains(&seen) && appeals_.at(&seen).ruling == Ruling::unheard &&
-      report_.studies.empty()) {
+  if (settings_.order && seen.verdict == Verdict::wrong_value && ruling_on(seen) == Ruling::unheard && report_.studies.empty()) {
     return "neither its own refinement nor the class 'refinement' was there to show the order";
   }
   if (request.is_plain() || mostly_fails(name, "")) {
@@ -203,9 +213,9 @@ void Trial::report_excuses() {
       continue;
     }
     ++excused;
-    if (appeals_.contains(&seen) && appeals_.at(&seen).ruling == Ruling::upheld) {
+    if (ruling_on(seen) == Ruling::upheld) {
       ++upheld;
-    } else if (!ErrorModel::covers(seen.request())) {
+    } else if (is_excused_without_limit(seen)) {
       ++beyond_model;
     }
   }
@@ -238,8 +248,9 @@ void Trial::report_coverage() {
   for (const Observation& seen : observations_) {
     const bool is_trivial = std::ranges::all_of(
         seen.item.expected, [](const Value& value) { return value.nearest == 1; });
-    // Under --data the ladders only serve the order.
-    const bool counts = settings_.data.empty() || seen.item.is_from_data;
+    // On data the ladders only serve the order, and an error without a limit shows nothing.
+    const bool counts =
+        settings_.data.empty() || (seen.item.is_from_data && !is_excused_without_limit(seen));
     judged = judged ||
              (counts && !seen.reply.values.empty() && (!is_trivial || observations_.size() == 1));
     if (seen.verdict == Verdict::declined && !seen.item.may_refuse()) {

@@ -46,7 +46,9 @@ class Trial {
   void refine_failures();
   void hear_plain_appeals();
   [[nodiscard]] bool rests_on_ladders(const Observation& seen) const;
+  [[nodiscard]] Ruling ruling_on(const Observation& seen) const;
   [[nodiscard]] bool is_excused(const Observation& seen) const;
+  [[nodiscard]] bool is_excused_without_limit(const Observation& seen) const;
   [[nodiscard]] std::optional<std::string> cause_of_wrong_values(const Group& group, bool may_ask);
   [[nodiscard]] std::string fallback_cause(const Observation& seen) const;
   void report_group(const Group& group, bool may_ask);

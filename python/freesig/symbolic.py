@@ -12,7 +12,8 @@ from typing import Any, Literal, NamedTuple, Protocol, Unpack
 from ._inputs import PathLike, Points, as_count, as_pair, as_ratio, to_fraction, to_integer
 from ._layout import Layout, as_flag
 from ._native import core
-from ._settings import Kind, SeriesOptions, parse
+from ._request import Request, is_fitted_to_data
+from ._settings import Kind, Options, SeriesOptions, parse
 
 __all__ = [
     "Expansion",
@@ -263,9 +264,23 @@ def _is_scalar(value: Any) -> bool:
     return isinstance(value, str) or not hasattr(value, "__len__")
 
 
-def _as_path(path: PathLike, name: str, layout: Layout) -> str | Points:
-    text = _polynomial_text(path, name)
-    return as_pair(path, None, layout=layout, name=name)[0] if text is None else text
+def _read(
+    x: PathLike, y: PathLike | None, options: Options
+) -> tuple[str | Points, str | Points | None, core.Spec, core.Run]:
+    x_text, y_text = _polynomial_text(x, "x"), _polynomial_text(y, "y")
+    if x_text is None and y_text is None:
+        call = Request.of_pair(x, y, options)
+        return *call.pair(), call.spec, call.run
+    if options.get("times") is not None or any(is_fitted_to_data(options)):
+        raise core.InputError("a polynomial path takes no times, and no scale fitted to points")
+    settings, run = parse(options)
+
+    def points(path: PathLike, name: str) -> Points:
+        return as_pair(path, None, layout=Layout(options), name=name)[0]
+
+    first = points(x, "x") if x_text is None else x_text
+    second = points(y, "y") if y_text is None and y is not None else y_text
+    return first, second, settings.spec(), run
 
 
 def series(
@@ -275,10 +290,8 @@ def series(
 
     Give those as text, "(t, t^2)", or as a list of SymPy expressions in one symbol.
     """
-    settings, run = parse({**options})
-    layout = Layout(options)
-    first, second = _as_path(x, "x", layout), None if y is None else _as_path(y, "y", layout)
-    return Series(core.exact_series(first, second, settings.spec(), as_count(level, "level"), run))
+    first, second, spec, run = _read(x, y, {**options})
+    return Series(core.exact_series(first, second, spec, as_count(level, "level"), run))
 
 
 def signature(
@@ -297,8 +310,7 @@ def signature(
     form = core.SignatureForm.logarithm if as_flag(log, "log") else core.SignatureForm.tensor
     if as_flag(lyndon, "lyndon"):
         form = core.SignatureForm.lyndon
-    spec = parse({**options})[0].spec()
-    path = _as_path(x, "x", Layout(options))
+    path, _, spec, _ = _read(x, None, {**options})
     return Signature(core.exact_signature(path, spec, as_count(level, "level"), form))
 
 

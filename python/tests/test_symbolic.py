@@ -59,6 +59,11 @@ def test_polynomials_come_as_text_or_from_sympy() -> None:
     ]:
         with pytest.raises(freesig.InputError, match=cause):
             symbolic.series(path, level=2)
+    for options in [{"scale": "auto"}, {"times": [0, 1]}, {"lead_lag": True}, {"rbf": 1}]:
+        with pytest.raises(freesig.InputError, match=r"polynomial path|linear kernel"):
+            symbolic.signature("(t, t^2)", 2, **options)
+    mixed = symbolic.series("(t, t)", CORNER, level=4, kind="sig")
+    assert mixed.terms == freesig.series([[0, 0], [1, 1]], CORNER, level=4, kind="sig")
 
 
 def test_results_show_themselves_in_a_notebook() -> None:

@@ -158,6 +158,12 @@ TEST(Data, AnOrderDoesNotExcuseAFaultThatOnlyTheDataShows) {
       check(from_pairs(faulty), {.kind = Kind::sig, .order = 2, .data = user_paths(1)}).passed());
 }
 
+TEST(Data, WithStepsTooLongForAnOrderJudgesNothing) {
+  const auto saturating = [](P x, P y) { return variation(x) > 10 ? 0.5 : goursat(x, y); };
+  const Report report = check(from_pairs(saturating), {.kind = Kind::sig, .order = 2, .data = {scaled(refined(polyline({{0}, {1}}), 2), 40)}});
+  EXPECT_FALSE(report.passed());
+}
+
 TEST(Data, OfOnePathIsEnoughAndOfMixedChannelsIsRefused) {
   EXPECT_TRUE(check(from_pairs(sd), {.data = {user_paths(1)[0]}}).passed());
   EXPECT_FALSE(check(from_pairs([](P, P) { return 1; }), {.data = {user_paths(1)[0]}}).passed());
