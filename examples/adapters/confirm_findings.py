@@ -102,6 +102,16 @@ def tensordev(library: Any) -> None:
         "one point raises IndexError",
     )
 
+    # Ten widths apart, two lifted paths are orthogonal, and their kernel is 1.
+    lifted = library.SigKernel(static_kernel=library.RBFKernel(1.0))
+    near, far = (lifted.compute_kernel(CORNER, CORNER + shift).item() for shift in (0, 10))
+    confirm(abs(far - near) < 1e-9 < far - 1, f"under RBF, a path and its far copy give {far:.4f}")
+
+    # All six kernels off the diagonals are 1.
+    axes, still = np.array([[[0.0, 0], [30, 0]], [[0, 0], [0, 30]]]), np.zeros((2, 2, 2))
+    mmd = float(library.SigKernel(dyadic_order=2).compute_mmd(axes, still))
+    confirm(mmd != 0, f"an MMD of 0 beside a large diagonal comes out as {mmd}")
+
 
 for check in (pysiglib, esig, sktime, signax, keras_sig, tensordev):
     if check.__name__ in sys.argv[1:]:

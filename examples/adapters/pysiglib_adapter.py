@@ -8,7 +8,9 @@ import pysiglib
 from answering import TRANSFORMS, Request, serve
 
 method, fineness = sys.argv[1], int(sys.argv[2])
-solver = {"dyadic_order": fineness} if method == "dyadic" else {"method": method, "order": fineness}
+solver: dict[str, object] = {"method": method, "order": fineness}
+if method == "dyadic":
+    solver = {"dyadic_order": fineness}
 
 LOG_METHODS = {"log-signature": 0, "lyndon-words": 1, "lyndon": 2}
 LIFTS = {

@@ -18,6 +18,10 @@ def answer(request: Request) -> Any:
         return tensordev.tensor_to_flat(levels)
     if "level" in request:
         raise NotImplementedError("no kernel cut at a level")
+    if quantity == "kernel" and min(len(request["x"]), len(request["y"])) == 1:
+        raise NotImplementedError("its kernel asks for two points")
+    if len(request.get("xs", ())) > 1000:
+        raise NotImplementedError("this many paths take minutes")
     lift = tensordev.LinearKernel()
     if "rbf_denominator" in request:
         lift = tensordev.RBFKernel(request["rbf_denominator"])

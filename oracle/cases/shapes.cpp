@@ -55,6 +55,11 @@ Points shifted(const Points& path, double offset) {
   return mapped(path, [=](double coordinate) { return coordinate + offset; });
 }
 
+Points from_origin(const Points& path) {
+  return tabulated(path.rows(), path.columns(),
+                   [&](auto i, auto c) { return path(i, c) - path(0, c); });
+}
+
 Points slice(const Points& path, std::size_t begin, std::size_t end) {
   return tabulated(end - begin, path.columns(), [&](auto i, auto c) { return path(begin + i, c); });
 }

@@ -25,6 +25,8 @@ namespace freesig::oracle {
 [[nodiscard]] Points mapped(const Points& path, const std::function<double(double)>& change);
 [[nodiscard]] Points scaled(const Points& path, double factor);
 [[nodiscard]] Points shifted(const Points& path, double offset);
+/// Moved so that its first point is the origin.
+[[nodiscard]] Points from_origin(const Points& path);
 /// Points [begin, end).
 [[nodiscard]] Points slice(const Points& path, std::size_t begin, std::size_t end);
 [[nodiscard]] Points backwards(const Points& path);

@@ -51,14 +51,16 @@ double error_of(const Symptom& symptom) {
              : 0.01 * answer_size(symptom.observed);
 }
 
-/// Many cases share a true value, such as the rungs of a ladder, and count as one witness.
+/// Many cases share a true value, such as the rungs of a ladder, and count as one witness. A whole
+/// number is none, since many faults turn one into another.
 std::size_t witness_count(const std::vector<Symptom>& symptoms) {
   std::set<float> values;
   for (const Symptom& symptom : symptoms) {
     const double error = error_of(symptom);
     for (std::size_t i = 0; i < symptom.expected.size(); ++i) {
-      if (symptom.observed.size() != symptom.expected.size() ||
-          std::abs(symptom.observed[i] - symptom.expected[i]) > 0.2 * error) {
+      const bool is_wrong = symptom.observed.size() != symptom.expected.size() ||
+                            std::abs(symptom.observed[i] - symptom.expected[i]) > 0.2 * error;
+      if (is_wrong && symptom.expected[i] != std::round(symptom.expected[i])) {
         values.insert(static_cast<float>(std::clamp(symptom.expected[i], -1e38, 1e38)));
       }
     }

@@ -172,6 +172,9 @@ class Suspects {
         });
       });
     }
+    if (spec.rbf_sigma) {
+      of_paths("each path is moved to start at the origin before the lift", from_origin);
+    }
     if (spec.lift) {
       other_lifts();
     } else if (spec.rbf_sigma) {

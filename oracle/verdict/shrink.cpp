@@ -131,12 +131,7 @@ class Shrinker {
   }
 
   void simplify_numbers() {
-    attempt([](Request& request) {
-      request.change_paths([](const Points& path) {
-        return tabulated(path.rows(), path.columns(),
-                         [&](auto i, auto c) { return path(i, c) - path(0, c); });
-      });
-    });
+    attempt([](Request& request) { request.change_paths(from_origin); });
     for (const double grid : {1.0, 10.0, 100.0, 1e4}) {
       const auto round = [=](double value) {
         return std::abs(value) < 1e9 ? std::round(value * grid) / grid + 0.0 : value;

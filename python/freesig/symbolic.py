@@ -265,8 +265,9 @@ def _is_scalar(value: Any) -> bool:
 
 
 def _read(
-    x: PathLike, y: PathLike | None, options: Options
+    x: PathLike, y: PathLike | None, given: SeriesOptions
 ) -> tuple[str | Points, str | Points | None, core.Spec, core.Run]:
+    options: Options = {**given, "level": None}
     x_text, y_text = _polynomial_text(x, "x"), _polynomial_text(y, "y")
     if x_text is None and y_text is None:
         call = Request.of_pair(x, y, options)
@@ -290,7 +291,7 @@ def series(
 
     Give those as text, "(t, t^2)", or as a list of SymPy expressions in one symbol.
     """
-    first, second, spec, run = _read(x, y, {**options})
+    first, second, spec, run = _read(x, y, options)
     return Series(core.exact_series(first, second, spec, as_count(level, "level"), run))
 
 
@@ -310,7 +311,7 @@ def signature(
     form = core.SignatureForm.logarithm if as_flag(log, "log") else core.SignatureForm.tensor
     if as_flag(lyndon, "lyndon"):
         form = core.SignatureForm.lyndon
-    path, _, spec, _ = _read(x, None, {**options})
+    path, _, spec, _ = _read(x, None, options)
     return Signature(core.exact_signature(path, spec, as_count(level, "level"), form))
 
 

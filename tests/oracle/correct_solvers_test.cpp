@@ -160,7 +160,9 @@ TEST(Data, AnOrderDoesNotExcuseAFaultThatOnlyTheDataShows) {
 
 TEST(Data, WithStepsTooLongForAnOrderJudgesNothing) {
   const auto saturating = [](P x, P y) { return variation(x) > 10 ? 0.5 : goursat(x, y); };
-  const Report report = check(from_pairs(saturating), {.kind = Kind::sig, .order = 2, .data = {scaled(refined(polyline({{0}, {1}}), 2), 40)}});
+  const Report report = check(
+      from_pairs(saturating),
+      {.kind = Kind::sig, .order = 2, .data = {scaled(refined(polyline({{0}, {1}}), 2), 40)}});
   EXPECT_FALSE(report.passed());
 }
 
@@ -168,6 +170,17 @@ TEST(Data, OfOnePathIsEnoughAndOfMixedChannelsIsRefused) {
   EXPECT_TRUE(check(from_pairs(sd), {.data = {user_paths(1)[0]}}).passed());
   EXPECT_FALSE(check(from_pairs([](P, P) { return 1; }), {.data = {user_paths(1)[0]}}).passed());
   EXPECT_THROW((void)check(from_pairs(sd), {.data = {Points(2, 2), Points(2, 3)}}), InputError);
+}
+
+TEST(Diagnosis, OneWholeNumberIsNoEvidence) {
+  const Implementation cancelling = [](const Request& request) {
+    Reply reply = own_reply(request);
+    reply.values[0].nearest -= request.id.find("cancellation") == std::string::npos ? 0 : 1;
+    return reply;
+  };
+  const Report report =
+      check(cancelling, {.kind = Kind::sig, .shrink_seconds = 0, .only = {"mmd"}});
+  EXPECT_THAT(report.findings.at(0).diagnosis, HasSubstr("the diagonal is added and subtracted"));
 }
 
 // Each fault hits cases that share a true value, or nearly, and has nothing to do with that value.
