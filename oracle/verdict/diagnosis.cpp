@@ -51,8 +51,8 @@ double error_of(const Symptom& symptom) {
              : 0.01 * answer_size(symptom.observed);
 }
 
-/// Many cases share a true value, such as the rungs of a ladder, and count as one witness. A whole
-/// number is none, since many faults turn one into another.
+/// Many cases share a true value, such as the rungs of a ladder, and count as one witness. Many
+/// faults turn one whole number into another, so it takes three such cases to make one.
 std::size_t witness_count(const std::vector<Symptom>& symptoms) {
   std::set<float> values;
   for (const Symptom& symptom : symptoms) {
@@ -65,7 +65,7 @@ std::size_t witness_count(const std::vector<Symptom>& symptoms) {
       }
     }
   }
-  return values.size();
+  return std::max(values.size(), symptoms.size() / 3);
 }
 
 // Whether the fault would have spoilt over a quarter of these answers, which were right.

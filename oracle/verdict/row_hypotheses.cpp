@@ -255,8 +255,8 @@ class RowSuspects {
       of_signature(std::move(cause), [=](const Request& request) {
         Matrix<Rational> steps = steps_of(request);
         for (std::size_t k = 0; k < steps.rows(); ++k) {
-          std::ranges::rotate(steps.row(k), steps.row(k).begin() + static_cast<std::ptrdiff_t>(
-                                                                       shift(steps.columns())));
+          Rational* const row = &steps(k, 0);
+          std::rotate(row, row + shift(steps.columns()), row + steps.columns());
         }
         return signature(steps, request.spec.level.value());
       });
