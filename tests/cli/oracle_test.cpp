@@ -47,15 +47,16 @@ TEST(Check, JudgesResultsMadeElsewhere) {
 }
 
 TEST(Check, JudgesOnTheUsersData) {
-  const auto status = [](const char* solver_tolerance, const char* precision) {
+  const auto status = [](const char* digits_kept, const char* precision) {
+    const char* script = R"("$0" serve | sed -u -E "s/([.][0-9]{$1})[0-9]+/\1/g")";
     return run_freesig({"check", "--data", source_file("examples/walks.ts"), "--scale", "1/2",
                         "--precision", precision, "--tol", "1e-11", "--shrink", "0", "--with",
-                        "gram,signature", "--", program(), "serve", "--tol", solver_tolerance})
+                        "gram,signature", "--", "sh", "-c", script, program(), digits_kept})
         .status;
   };
-  EXPECT_EQ(status("1e-13", "float64"), 0);
-  EXPECT_EQ(status("1e-6", "float64"), 1);
-  EXPECT_EQ(status("1e-6", "float32"), 0);
+  EXPECT_EQ(status("14", "float64"), 0);
+  EXPECT_EQ(status("7", "float64"), 1);
+  EXPECT_EQ(status("7", "float32"), 0);
   EXPECT_EQ(run_freesig({"check", "--scale", "2", "--", program(), "serve"}).status, 2);
 }
 
