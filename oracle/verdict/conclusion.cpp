@@ -145,7 +145,8 @@ std::string Trial::fallback_cause(const Observation& seen) const {
   if (request.is_row() && name != "signature" && mostly_fails("signature", transform)) {
     return "the signature fails too, so start with that";
   }
-  if (settings_.order && seen.verdict == Verdict::wrong_value && ruling_on(seen) == Ruling::unheard && report_.studies.empty()) {
+  if (settings_.order && seen.verdict == Verdict::wrong_value &&
+      ruling_on(seen) == Ruling::unheard && report_.studies.empty()) {
     return "neither its own refinement nor the class 'refinement' was there to show the order";
   }
   if (request.is_plain() || mostly_fails(name, "")) {
