@@ -29,10 +29,11 @@ double digits_of(const ClassResult& result) {
   return std::floor(10 * std::clamp(-std::log10(result.worst_error), 0.0, 30.0)) / 10 + 0.0;
 }
 
-std::string study_text(const Study& study) {
+std::string study_text(const Study& study, Arithmetic precision) {
   switch (study.convergence) {
     case Convergence::within_tolerance:
-      return "within the tolerance at every refinement";
+      return precision == Arithmetic::float32 ? "too soon within rounding to show an order"
+                                              : "within the tolerance at every refinement";
     case Convergence::right_limit:
       return fmt::format("converges to the right value at order {:.2f}", study.order);
     case Convergence::wrong_limit:
@@ -152,7 +153,8 @@ std::string to_text(const Report& report) {
   studies.reserve(report.studies.size());
   for (const Study& study : report.studies) {
     studies.push_back(fmt::format("{}: {} (error {:.1e} to {:.1e})", quoted_line(study.id),
-                                  study_text(study), study.errors.front(), study.errors.back()));
+                                  study_text(study, settings.precision), study.errors.front(),
+                                  study.errors.back()));
   }
   text += section("Refinement", studies) + findings_section(report) +
           section("Likely causes", report.diagnoses);
@@ -161,9 +163,10 @@ std::string to_text(const Report& report) {
   }
   return text + section("Notes", report.notes) +
          fmt::format(
-             "\n{}: kind {}, tolerance {}{}, seed {}; judged {}, declined {}, findings {}\n",
+             "\n{}: kind {}, tolerance {}{}{}, seed {}; judged {}, declined {}, findings {}\n",
              report.passed() ? "PASSED" : "FAILED", to_string(settings.kind), settings.tolerance,
-             settings.order ? fmt::format(" or order {}", *settings.order) : "", settings.seed,
+             settings.order ? fmt::format(" or order {}", *settings.order) : "",
+             settings.precision == Arithmetic::float32 ? " in float32" : "", settings.seed,
              total(report, &ClassResult::judged), total(report, &ClassResult::unsupported),
              report.findings.size());
 }
@@ -171,11 +174,12 @@ std::string to_text(const Report& report) {
 std::string to_json(const Report& report) {
   const Settings& settings = report.settings;
   return fmt::format(
-      R"({{"passed":{},"kind":"{}","tolerance":{},"order":{},"seed":{},"judged":{},)"
+      R"({{"passed":{},"kind":"{}","tolerance":{},"order":{},"precision":"{}","seed":{},"judged":{},)"
       R"("unsupported":{},"diagnoses":[{}],"notes":[{}],"classes":[{}],"refinement":[{}],)"
       R"("findings":[{}],"reproducer":{}}})",
       report.passed(), to_string(settings.kind), settings.tolerance,
-      settings.order ? number_json(*settings.order) : "null", settings.seed,
+      settings.order ? number_json(*settings.order) : "null",
+      settings.precision == Arithmetic::float32 ? "float32" : "float64", settings.seed,
       total(report, &ClassResult::judged), total(report, &ClassResult::unsupported),
       joined(report.diagnoses, ",", json_string), joined(report.notes, ",", json_string),
       joined(report.classes, ",", class_json), joined(report.studies, ",", study_json),

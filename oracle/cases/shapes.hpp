@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <random>
 #include <string_view>
+#include <vector>
 
 #include "freesig/oracle/request.hpp"
 
@@ -24,6 +25,8 @@ namespace freesig::oracle {
 [[nodiscard]] Points mapped(const Points& path, const std::function<double(double)>& change);
 [[nodiscard]] Points scaled(const Points& path, double factor);
 [[nodiscard]] Points shifted(const Points& path, double offset);
+/// Moved so that its first point is the origin.
+[[nodiscard]] Points from_origin(const Points& path);
 /// Points [begin, end).
 [[nodiscard]] Points slice(const Points& path, std::size_t begin, std::size_t end);
 [[nodiscard]] Points backwards(const Points& path);
@@ -44,6 +47,14 @@ namespace freesig::oracle {
 /// The sum over the steps of length^power, and the longest step.
 [[nodiscard]] double variation(const Points& path, double power = 1);
 [[nodiscard]] double longest_step(const Points& path);
+
+/// Each step of every path cut into equal pieces.
+[[nodiscard]] Request refined(Request request, std::size_t pieces);
+/// The length of each step after the request's transforms, of the path on a side whose steps
+/// have the largest sum of squares.
+[[nodiscard]] std::vector<double> step_lengths(const std::vector<Points>& side,
+                                               const KernelSpec& spec);
+[[nodiscard]] double power_sum(const std::vector<double>& lengths, double power);
 
 class Shapes {
  public:
