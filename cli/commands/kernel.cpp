@@ -11,6 +11,7 @@
 #include "freesig/numerics/certified.hpp"
 #include "freesig/numerics/prefixes.hpp"
 #include "freesig/numerics/schemes.hpp"
+#include "freesig/numerics/symbolic.hpp"
 
 namespace freesig::cli {
 namespace {
@@ -101,12 +102,7 @@ class KernelCommand : public Command {
     }
   }
 
-  [[nodiscard]] Scheme scheme() const {
-    if (scheme_ == "trapezoid") {
-      return Scheme::trapezoid;
-    }
-    return scheme_ == "explicit" ? Scheme::explicit_left : Scheme::implicit_right;
-  }
+  [[nodiscard]] Scheme scheme() const { return symbolic::parse_scheme(scheme_.value_or("")); }
 
   void print(Console& console, const CertifiedMatrix& found, int digits) const {
     const Decimal decimal = found.to_decimals(digits)(0, 0);

@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <functional>
 
 #include "freesig/core/error.hpp"
 #include "freesig/core/limits.hpp"
 #include "freesig/numerics/levels/recurrence.hpp"
 #include "freesig/numerics/levels/solver.hpp"
 #include "freesig/numerics/runtime/tuning.hpp"
-#include "freesig/numerics/sd/solver.hpp"
+#include "freesig/numerics/sd/series.hpp"
 #include "freesig/numerics/sig/solver.hpp"
 
 namespace freesig::levels {
@@ -73,8 +73,7 @@ Ball schwinger_dyson_sum(const ExactSteps& x, const ExactSteps& y, int level, lo
                          const Control& control) {
   Ball kernel;
   until_accurate(bits, [&] {
-    const std::vector<Rational> terms = sd::level_terms(x, y, level, control);
-    kernel = Ball(std::accumulate(terms.begin(), terms.end(), Rational()));
+    kernel = sd::enclose_to_level(x, y, level, control);
     return is_within(kernel, bits);
   });
   return kernel;
@@ -115,7 +114,11 @@ Offer price_balls(const Problem& problem) {
     if (problem.output == Output::derivative) {
       return Offer::refused("the Schwinger-Dyson kernel cut at a level has no gradient");
     }
-    work *= tuning::balls_in_a_fraction;
+    const auto longest = [](std::span<const Steps> paths) -> const Steps& {
+      return *std::ranges::max_element(paths, {}, &Steps::size);
+    };
+    work = static_cast<double>(problem.pairs.size()) * tuning::balls_in_a_fraction *
+           sd::series_operations(longest(problem.pairs.xs), longest(problem.pairs.ys), level);
   }
   const double seconds = work * tuning::ball_seconds(problem.accuracy.bits() + 64.0);
   if (!(seconds <= tuning::most_ball_seconds)) {

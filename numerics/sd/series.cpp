@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 #include <utility>
 
@@ -95,6 +96,42 @@ void apply_exponential(std::span<const Rational> v, std::vector<FockPart>& parts
   }
 }
 
+void require_series_tables(const ExactSteps& x, const ExactSteps& y, std::size_t pairs) {
+  const auto order = static_cast<double>(pairs);
+  require_table_memory(static_cast<double>(x.size() + y.size()) * order, 32 + 16 * order * order);
+}
+
+std::vector<Rational> even_terms_of(const PairProducts<Rational>& exact, std::size_t pairs,
+                                    const Control& control) {
+  Rational unit = 1;
+  for (const Matrix<Rational>* part : {&exact.xx, &exact.xy, &exact.yy}) {
+    unit = common_denominator(part->entries(), unit);
+  }
+  const PairProducts<Series> products{graded_products(exact.xx, unit, pairs),
+                                      graded_products(exact.xy, unit, pairs),
+                                      graded_products(exact.yy, unit, pairs)};
+  const Series kernel = solve_pair(graded_chain(products.xx, pairs),
+                                   graded_chain(products.yy, pairs), products, control);
+  const Rational per_pair = unit * pow(leg_scale(pairs), 2);
+  std::vector<Rational> terms;
+  for (std::size_t k = 0; k <= pairs; ++k) {
+    terms.push_back(kernel.coefficient(k) / pow(per_pair, static_cast<long>(k)));
+  }
+  return terms;
+}
+
+std::size_t pairs_to(int level) { return static_cast<std::size_t>(std::max(level / 2, 1)); }
+
+// In operations on rationals, roughly.
+
+double diagram_operations(double steps, double pairs) {
+  return steps * (std::pow(std::max(steps - 1, 0.0) * pairs, 2) * pairs / 20 + pairs * pairs);
+}
+
+double operator_operations(double steps, double channels, double pairs) {
+  return steps * 4 * pairs * (channels == 1 ? pairs * pairs : std::pow(channels, pairs) * 3);
+}
+
 }  // namespace
 
 // All the legs of one step pair with those of the other, in the one way that does not cross.
@@ -124,25 +161,10 @@ std::vector<Rational> even_terms_of_two_steps(const ExactSteps& x, const ExactSt
 
 std::vector<Rational> even_terms_by_diagrams(const ExactSteps& x, const ExactSteps& y,
                                              std::size_t pairs, const Control& control) {
-  const auto order = static_cast<double>(pairs);
-  require_table_memory(static_cast<double>(x.size() + y.size()) * order, 32 + 16 * order * order);
-  const PairProducts<Rational> exact{exact_inner_products(x, x), exact_inner_products(x, y),
-                                     exact_inner_products(y, y)};
-  Rational unit = 1;
-  for (const Matrix<Rational>* part : {&exact.xx, &exact.xy, &exact.yy}) {
-    unit = common_denominator(part->entries(), unit);
-  }
-  const PairProducts<Series> products{graded_products(exact.xx, unit, pairs),
-                                      graded_products(exact.xy, unit, pairs),
-                                      graded_products(exact.yy, unit, pairs)};
-  const Series kernel = solve_pair(graded_chain(products.xx, pairs),
-                                   graded_chain(products.yy, pairs), products, control);
-  const Rational per_pair = unit * pow(leg_scale(pairs), 2);
-  std::vector<Rational> terms;
-  for (std::size_t k = 0; k <= pairs; ++k) {
-    terms.push_back(kernel.coefficient(k) / pow(per_pair, static_cast<long>(k)));
-  }
-  return terms;
+  require_series_tables(x, y, pairs);
+  return even_terms_of(
+      {exact_inner_products(x, x), exact_inner_products(x, y), exact_inner_products(y, y)}, pairs,
+      control);
 }
 
 std::vector<Rational> even_terms_by_operators(const ExactSteps& x, const ExactSteps& y,
@@ -178,15 +200,11 @@ std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int 
   if (!x.is_linear() || !y.is_linear()) {
     throw InputError("the series is exact, and the RBF kernel's inner products are not rational");
   }
-  const auto pairs = static_cast<std::size_t>(std::max(level / 2, 1));
+  const std::size_t pairs = pairs_to(level);
   const auto order = static_cast<double>(pairs);
   const auto steps = static_cast<double>(x.size() + y.size());
-  const auto channels = static_cast<double>(x.channels());
-  // In operations on rationals, roughly.
-  const double diagram_cost =
-      steps * (std::pow(std::max(steps - 1, 0.0) * order, 2) * order / 20 + order * order);
-  const double operator_cost =
-      steps * 4 * order * (channels == 1 ? order * order : std::pow(channels, order) * 3);
+  const double diagram_cost = diagram_operations(steps, order);
+  const double operator_cost = operator_operations(steps, static_cast<double>(x.channels()), order);
   std::vector<Rational> even;
   if (steps <= 2) {
     even = even_terms_of_two_steps(x, y, pairs);
@@ -201,6 +219,48 @@ std::vector<Rational> level_terms(const ExactSteps& x, const ExactSteps& y, int 
     terms[m] = even[m / 2];
   }
   return terms;
+}
+
+double series_operations(const Steps& x, const Steps& y, int level) {
+  const auto steps = static_cast<double>(x.size() + y.size());
+  const auto pairs = static_cast<double>(pairs_to(level));
+  return std::min(diagram_operations(steps, pairs),
+                  x.is_linear()
+                      ? operator_operations(steps, static_cast<double>(x.channels()), pairs)
+                      : HUGE_VAL);
+}
+
+Ball enclose_to_level(const ExactSteps& x, const ExactSteps& y, int level, const Control& control) {
+  if (x.is_linear() || level < 2) {
+    const std::vector<Rational> terms =
+        level < 2 ? std::vector<Rational>{1} : level_terms(x, y, level, control);
+    return Ball(std::accumulate(terms.begin(), terms.end(), Rational()));
+  }
+  const std::size_t pairs = pairs_to(level);
+  require_series_tables(x, y, pairs);
+  Ball size = 1;
+  Ball radius;
+  const auto midpoints = [&](const Matrix<Ball>& products) {
+    Matrix<Rational> exact(products.rows(), products.columns());
+    for (std::size_t k = 0; k < products.entries().size(); ++k) {
+      const Ball& product = products.entries()[k];
+      exact.data()[k] = product.exact_midpoint();
+      size += 2 * product.upper_abs();
+      radius += 2 * product.radius();
+    }
+    return exact;
+  };
+  const std::vector<Rational> terms =
+      even_terms_of({midpoints(ball_inner_products(x, x)), midpoints(ball_inner_products(x, y)),
+                     midpoints(ball_inner_products(y, y))},
+                    pairs, control);
+  Ball sum(std::accumulate(terms.begin(), terms.end(), Rational()));
+  // The term of k pairs is a polynomial in the inner products, under 4^k times the k-th power of
+  // their sum, coefficient by coefficient. So its slopes are under k 4^k size^(k - 1).
+  Ball slope = 4;
+  for (std::size_t k = 1; k < pairs; ++k) slope *= 4 * size;
+  sum.add_error(radius * slope * (pairs * pairs));
+  return sum;
 }
 
 }  // namespace freesig::sd

@@ -24,4 +24,10 @@ namespace freesig::sd {
                                                             const ExactSteps& y, std::size_t pairs,
                                                             const Control& control = {});
 
+/// The sum of the terms up to a level, under any lift, at the working precision.
+[[nodiscard]] Ball enclose_to_level(const ExactSteps& x, const ExactSteps& y, int level,
+                                    const Control& control);
+/// About the operations on fractions that it takes.
+[[nodiscard]] double series_operations(const Steps& x, const Steps& y, int level);
+
 }  // namespace freesig::sd
