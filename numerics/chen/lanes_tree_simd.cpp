@@ -149,6 +149,7 @@ class LaneSigner {
               (lengths[lane].data() - whole_[lane].data()) * channels_,
               lengths[lane].size() * channels_);
         }
+        std::fill_n(part.words.data(), starts_[level + 1] * width, 0.0);
         set_to_runs_in_lanes(part.words.data(), channels_, level, steps);
         cut(part, terms, run_roundings(count, level));
         return true;
@@ -189,22 +190,29 @@ class LaneSigner {
   bool start(LanePart& part, int level) const {
     if (!fits(level)) return false;
     part.level = level;
-    std::fill_n(part.words.reserve(starts_[level + 1] * width), starts_[level + 1] * width, 0.0);
+    part.words.reserve(starts_[level + 1] * width);
     return true;
   }
 
-  /// Each level of the right factor makes one outer product with the whole of the left one.
+  /// Each block of a level takes all its terms while it is in the cache.
   void join(LanePart& product, const LanePart& left, const LanePart& right) const {
-    for (int j = std::min(product.level, right.level); j >= 0; --j) {
-      const double* const begin = right.words.data() + starts_[j] * width;
-      const double* const end = right.words.data() + starts_[j + 1] * width;
-      double* out = product.words.data() + starts_[j] * width;
-      const double* a = left.words.data();
-      for (std::size_t n = starts_[std::min(left.level, product.level - j) + 1]; n > 0;
-           --n, a += width) {
-        const Vector factor = load(a);
-        for (const double* b = begin; b < end; b += width, out += width) {
-          store(hn::MulAdd(factor, load(b), load(out)), out);
+    const auto count = [&](int m) { return starts_[m + 1] - starts_[m]; };
+    std::size_t block = 1;
+    for (int m = 0; m <= product.level; ++m) {
+      block = count(m) <= 256 ? count(m) : block;
+      for (std::size_t first = 0; first < count(m); first += block) {
+        double* const words = product.words.data() + (starts_[m] + first) * width;
+        for (std::size_t w = 0; w < block; ++w) store(broadcast(0), words + w * width);
+        for (int j = std::max(0, m - left.level); j <= std::min(m, right.level); ++j) {
+          const std::size_t length = std::min(count(j), block) * width;
+          const double* a = left.words.data() + (starts_[m - j] + first / count(j)) * width;
+          const double* const b = right.words.data() + (starts_[j] + first % count(j)) * width;
+          for (double* out = words; out < words + block * width; out += length, a += width) {
+            const Vector factor = load(a);
+            for (std::size_t k = 0; k < length; k += width) {
+              store(hn::MulAdd(factor, load(b + k), load(out + k)), out + k);
+            }
+          }
         }
       }
     }

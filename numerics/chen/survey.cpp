@@ -95,13 +95,17 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
     // Most paths are smaller than the largest, and most pairs smaller still.
     const double spared = level == highest ? 0 : std::min(1.0, std::log2(paths / 2) / 6);
     const double words = word_count(channels, level) / std::pow(d, spared);
+    // But a root is computed about a level higher than it is kept.
+    const double signed_words =
+        level == highest ? words : words * std::pow(d, std::max(spared, 0.5));
     const double products =
         problem.output == Output::means
             ? paths
             : static_cast<double>(pairs.size()) * (descends ? 2 * d : 1 / std::pow(d, spared));
     result.fills_lanes = !descends && paths > 4 && words <= tuning::most_words_in_a_lane_tree;
     result.seconds =
-        passes * paths * tuning::signing_seconds(steps / paths, words, level, d, level == highest) +
+        passes * paths *
+            tuning::signing_seconds(steps / paths, signed_words, level, d, level == highest) +
         products * (2 * words + 100) * tuning::flop_seconds;
     const bool is_foreseen = level <= cap + (channels > 3 ? 1 : 2);
     const double slack = is_foreseen ? 1 : 2;

@@ -118,7 +118,7 @@ inline constexpr std::size_t longest_capped_run = 16;
 /// Larger tensors fill the lanes by themselves.
 inline constexpr std::size_t most_words_in_lanes = 2500;
 /// With more words, a tree of eight paths falls out of the cache.
-inline constexpr std::size_t most_words_in_a_lane_tree = 33'000;
+inline constexpr std::size_t most_words_in_a_lane_tree = 100'000;
 /// For a run of so many words, whose halves have so many and such a level. Costs are in cycles.
 inline constexpr bool is_worth_halving_in_lanes(std::size_t steps, std::size_t words,
                                                 std::size_t fewer_words, std::size_t lower_level,

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,7 @@
 #include "freesig/numerics/features.hpp"
 #include "freesig/numerics/signature.hpp"
 #include "freesig/tests/support/families.hpp"
+#include "freesig/tests/support/instruction_sets.hpp"
 
 namespace freesig::test {
 namespace {
@@ -32,16 +32,6 @@ std::vector<Rational> exact_row(const Path& path, int level) {
     row.insert(row.end(), series.at_level(m).begin(), series.at_level(m).end());
   }
   return row;
-}
-
-template <class Check>
-void on_each_instruction_set(const Check& check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 struct Size {

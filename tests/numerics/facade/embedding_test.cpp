@@ -9,11 +9,13 @@
 
 #include "freesig/core/error.hpp"
 #include "freesig/io/read.hpp"
+#include "freesig/numerics/certified.hpp"
 #include "freesig/numerics/features.hpp"
 #include "freesig/numerics/gradient.hpp"
 #include "freesig/numerics/statistics.hpp"
 #include "freesig/tests/numerics/facade/ledger.hpp"
 #include "freesig/tests/support/files.hpp"
+#include "freesig/tests/support/instruction_sets.hpp"
 
 // The routes whose time is linear in the steps: automata, and signatures as features.
 namespace freesig::test {
@@ -163,6 +165,27 @@ TEST(Embeddings, AreChosenAndMatchTheOtherMethodsOnManyTiles) {
                   entry.error() + swept.entries()[k].error());
       ASSERT_LE(entry.truncation, 1e-6);
     }
+  }
+}
+
+TEST(Embeddings, HoldOnEveryInstructionSet) {
+  std::vector<Path> paths = mixed_walks(9, 20, 3);
+  paths.push_back(mixed_walks(1, 70, 3)[0]);
+  paths.emplace_back(Matrix<double>(1, 3));
+  for (const KernelSpec& spec : {KernelSpec{.method = Method::automata},
+                                 {.kind = Kind::sig, .method = Method::features},
+                                 {.kind = Kind::sig, .method = Method::features, .level = 4},
+                                 {.kind = Kind::sig, .method = Method::sweep, .level = 4}}) {
+    const Matrix<Ball> truth =
+        certified_gram(paths, {}, {.kind = spec.kind, .level = spec.level}, spec.level ? 16 : 9)
+            .entries;
+    on_each_instruction_set([&] {
+      const Matrix<Estimate> found = gram(paths, spec, 1e-5);
+      for (std::size_t k = 0; k < found.entries().size(); ++k) {
+        const Estimate& entry = found.entries()[k];
+        ASSERT_LE((truth.entries()[k] - Ball(entry.value)).lower_abs().to_double(), entry.error());
+      }
+    });
   }
 }
 
