@@ -54,6 +54,20 @@ Scaled entry_of(const Solution& part, const PairSet& pairs, Pair pair) {
   return {rounded(ball, exponent), exponent};
 }
 
+/// A device or a method that was asked for has the first turn, and only higher precision follows.
+bool is_allowed(const Route& route, const Problem& problem, bool is_first_turn) {
+  const KernelSpec& spec = *problem.spec;
+  if (route.levels == (spec.level ? Levels::whole : Levels::cut)) {
+    return false;
+  }
+  const bool is_asked = spec.method == Method::automatic || route.method == spec.method;
+  if (problem.accuracy.is_certified()) {
+    return route.rung >= Rung::proved_doubles && (is_asked || spec.method != Method::balls);
+  }
+  return is_first_turn ? is_asked && route.on_device == (spec.accelerator != nullptr)
+                       : !route.on_device && (is_asked || route.rung != Rung::doubles);
+}
+
 bool is_narrow(const Ball& ball, long bits) {
   return ball.is_finite() &&
          (ball.accuracy_bits() >= bits ||
@@ -91,13 +105,17 @@ Chooser::Chooser(const Problem& problem, const Control& control, routes::List ro
   for (const Problem& block : blocks_.all()) {
     choices_.push_back(choose(block, {}, control.stage(0, 0)));
   }
-  const auto embedding = std::ranges::find_if(
-      choices_, [&](const Choice& choice) { return routes_[choice.route]->embeds_paths; });
-  if (choices_.size() > 1 && embedding != choices_.end()) {
-    const std::size_t route = embedding->route;
-    Offer offer = routes_[route]->price(problem, seconds(), control.stage(0, 0));
-    if (offer.seconds < seconds()) {
-      choices_ = {{route, std::move(offer)}};
+  // Blocks would repeat the work of a route that embeds paths, and cannot be solved as means.
+  const auto embeds = [&](const Choice& choice) { return routes_[choice.route]->embeds_paths; };
+  if (choices_.size() > 1 &&
+      (problem.output == Output::means || std::ranges::any_of(choices_, embeds))) {
+    for (std::size_t k = 0; k < routes_.size(); ++k) {
+      if (routes_[k]->embeds_paths && is_allowed(*routes_[k], problem, true)) {
+        Offer offer = routes_[k]->price(problem, seconds(), control.stage(0, 0));
+        if (offer.seconds < seconds()) {
+          choices_ = {{k, std::move(offer)}};
+        }
+      }
     }
   }
 }
@@ -106,24 +124,11 @@ Chooser::Choice Chooser::choose(const Problem& problem, Tried tried, const Contr
   if (problem.pairs.size() == 1 && problem.known({}) != nullptr) {
     return {0, {0, leave_unsolved}};
   }
-  // A device or a method that was asked for has the first turn, and only higher precision follows.
-  const KernelSpec& spec = *problem.spec;
-  const auto is_allowed = [&](const Route& route) {
-    if (route.levels == (spec.level ? Levels::whole : Levels::cut)) {
-      return false;
-    }
-    const bool is_asked = spec.method == Method::automatic || route.method == spec.method;
-    if (problem.accuracy.is_certified()) {
-      return route.rung >= Rung::proved_doubles && (is_asked || spec.method != Method::balls);
-    }
-    return tried.none() ? is_asked && route.on_device == (spec.accelerator != nullptr)
-                        : !route.on_device && (is_asked || route.rung != Rung::doubles);
-  };
   Choice best;
   std::string refusal;
   for (std::size_t k = 0; k < routes_.size() && best.offer.seconds > tuning::negligible_seconds;
        ++k) {
-    if (!tried[k] && is_allowed(*routes_[k])) {
+    if (!tried[k] && is_allowed(*routes_[k], problem, tried.none())) {
       Offer offer = routes_[k]->price(problem, best.offer.seconds, control);
       if (offer.seconds < best.offer.seconds) {
         best = {k, std::move(offer)};

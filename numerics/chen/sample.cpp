@@ -120,6 +120,11 @@ bool SignedSample::sign_each(std::span<const Job> jobs, double caution, const Co
     for (std::size_t k = 0; k < group.size(); ++k) keep(group[k], signings[k]);
   });
   words_ = words;
+  return !has_failed;
+}
+
+bool SignedSample::sign_wave(std::span<const Job> jobs, double caution, const Control& control) {
+  if (!sign_each(jobs, caution, control)) return false;
   for (SignedSide& side : sides_) {
     side.envelope = {};
     for (std::size_t k = 0; k < side.paths.size(); ++k) {
@@ -127,7 +132,35 @@ bool SignedSample::sign_each(std::span<const Job> jobs, double caution, const Co
     }
     side.envelope = felt(problem_, side.envelope);
   }
-  return !has_failed;
+  return true;
+}
+
+bool SignedSample::sign_against_mean(
+    double caution, const Control& control,
+    const std::function<void(std::span<const std::size_t>)>& take) {
+  SignedSide& side = rows();
+  const std::span<const std::size_t> order = survey_.rows.order;
+  const auto share = [&](std::size_t count) {
+    return static_cast<double>(count) / static_cast<double>(order.size());
+  };
+  LevelNorms so_far;
+  for (std::size_t first = 0; first < order.size();) {
+    const std::size_t count = std::clamp(first, Lanes::count, tuning::most_signed_for_a_mean);
+    const auto batch = order.subspan(first, std::min(count, order.size() - first));
+    std::vector<Job> jobs(batch.size());
+    std::ranges::transform(batch, jobs.begin(), [&](std::size_t path) { return Job{&side, path}; });
+    words_ = 0;
+    if (!sign_each(jobs, caution, control.stage(share(first), share(first + batch.size()))))
+      return false;
+    LevelNorms sum;
+    for (const std::size_t path : batch) sum += side.bounds[path].reach();
+    first += batch.size();
+    // The paths to come are taken to be like these.
+    so_far += share(1) * sum;
+    side.envelope = so_far + (1 - share(first)) / static_cast<double>(batch.size()) * sum;
+    take(batch);
+  }
+  return true;
 }
 
 std::vector<SignedSample::Job> SignedSample::measure_errors() {
@@ -155,8 +188,8 @@ bool SignedSample::sign_all(const Control& control) {
     }
   }
   const double share = rest.empty() ? 1 : 0.2;
-  if (!sign_each(first, 1, control.stage(0, share)) ||
-      !sign_each(rest, 1, control.stage(share, 1))) {
+  if (!sign_wave(first, 1, control.stage(0, share)) ||
+      !sign_wave(rest, 1, control.stage(share, 1))) {
     return false;
   }
   for (const double caution : {2.0, 64.0, 4096.0}) {
@@ -164,7 +197,7 @@ bool SignedSample::sign_all(const Control& control) {
     if (coarse.empty()) {
       return true;
     }
-    if (!sign_each(coarse, caution, control.stage(1, 1))) {
+    if (!sign_wave(coarse, caution, control.stage(1, 1))) {
       return false;
     }
   }

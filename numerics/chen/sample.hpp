@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -59,6 +60,11 @@ class SignedSample {
   /// Returns false if it gave up. Otherwise each path's truncation is within its share.
   bool sign_all(const Control& control);
 
+  /// For a symmetric set: signs a batch at a time, from the largest paths down, against the mean of
+  /// the rows. take(batch) must move their signatures away. Returns false if it gave up.
+  bool sign_against_mean(double caution, const Control& control,
+                         const std::function<void(std::span<const std::size_t>)>& take);
+
   [[nodiscard]] SignedSide& rows() { return sides_.front(); }
   [[nodiscard]] SignedSide& columns() { return sides_.back(); }
 
@@ -75,6 +81,8 @@ class SignedSample {
     return &side == &sides_.front() ? survey_.rows : survey_.columns;
   }
   bool sign_each(std::span<const Job> jobs, double caution, const Control& control);
+  /// As sign_each, and then it measures the envelopes again.
+  bool sign_wave(std::span<const Job> jobs, double caution, const Control& control);
   /// Returns the paths whose truncation is too large.
   std::vector<Job> measure_errors();
 

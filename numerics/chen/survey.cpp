@@ -109,7 +109,9 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
         products * (2 * words + 100) * tuning::flop_seconds;
     const bool is_foreseen = level <= cap + (channels > 3 ? 1 : 2);
     const double slack = is_foreseen ? 1 : 2;
-    const double held = words * paths * (descends ? 1 + d : 1);
+    const double held = problem.output == Output::means
+                            ? d * words * std::min<double>(paths, tuning::most_signed_for_a_mean)
+                            : words * paths * (descends ? 1 + d : 1);
     if (level == LevelNorms::count || !(result.seconds <= slack * budget) ||
         held > slack * tuning::most_held_words / 2 || !(4 * rounding <= problem.accuracy.limit)) {
       return std::nullopt;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "freesig/core/limits.hpp"
 #include "freesig/core/matrix.hpp"
 #include "freesig/numerics/geometry/derivative.hpp"
 
@@ -45,6 +46,8 @@ struct PairSet {
 
   template <class T>
   [[nodiscard]] Matrix<T> table() const {
+    require_memory(static_cast<double>(size()) * (is_symmetric() ? 2 : 1) * sizeof(T),
+                   "the matrix of kernels", "use fewer paths");
     return {xs.size(), shape == Shape::paired ? 1 : ys.size()};
   }
   template <class T>

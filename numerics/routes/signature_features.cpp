@@ -10,16 +10,14 @@ namespace {
 Solution solve_by_signatures(const Problem& problem, const chen::Survey& survey,
                              const Control& control) {
   chen::SignedSample sample(problem, survey);
+  if (problem.output == Output::means) {
+    return chen::means(problem, sample, control);
+  }
   if (!sample.sign_all(control.stage(0, 0.5))) {
     return unsolved(problem);
   }
-  switch (problem.output) {
-    case Output::derivative:
-      return chen::differentiate(problem, sample, control.stage(0.5, 1));
-    case Output::means:
-      return chen::means(problem, sample);
-    case Output::values:
-      break;
+  if (problem.output == Output::derivative) {
+    return chen::differentiate(problem, sample, control.stage(0.5, 1));
   }
   return problem.pairs.shape == Shape::paired ? chen::paired(problem, sample)
                                               : chen::gram(problem, sample, control.stage(0.5, 1));

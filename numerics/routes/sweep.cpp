@@ -13,7 +13,7 @@ Solution plan_and_sweep(const Problem& problem, const Control& control) {
 }
 
 Offer price_sweep(const Problem& problem, double /*budget*/, const Control& /*control*/) {
-  if (problem.pairs.size() <= tuning::most_pairs_in_a_price) {
+  if (problem.spec->kind != Kind::sig || problem.pairs.size() <= tuning::most_pairs_in_a_price) {
     return sig::price(problem, sig::fill_gram);
   }
   // A plan looks at every pair, which can take longer than another route's whole solve.
@@ -26,8 +26,10 @@ Offer price_sweep(const Problem& problem, double /*budget*/, const Control& /*co
   sample.pairs.ys = some(problem.pairs.ys);
   const double seconds =
       sig::price(sample, sig::fill_gram).seconds * problem.pairs.cells() / sample.pairs.cells();
-  return seconds <= tuning::most_sweep_seconds / 10 ? Offer{seconds, plan_and_sweep}
-                                                    : sig::price(problem, sig::fill_gram);
+  if (!(seconds <= tuning::most_sweep_seconds)) {
+    return Offer::refused(sig::too_long);
+  }
+  return {seconds, plan_and_sweep};
 }
 
 Offer price_twofold_sweep(const Problem& problem, double budget, const Control& /*control*/) {

@@ -126,6 +126,8 @@ inline constexpr bool is_worth_halving_in_lanes(std::size_t steps, std::size_t w
   return steps * (words - fewer_words) * (channels + 2) / (3 * channels / 2) >
          3000 + 2 * fewer_words * (lower_level + 2);
 }
+/// A mean holds so many signatures at a time.
+inline constexpr std::size_t most_signed_for_a_mean = 128;
 inline constexpr double signings_in_a_derivative = 5;
 /// A survey starts at about so many words, and is not worth starting for a shorter job.
 inline constexpr double words_of_a_first_look = 130;

@@ -116,8 +116,7 @@ Offer price(const Problem& problem, Fill fill) {
   Choice choice = planner.choose(1, degrees);
   const double seconds = choice.work * tuning::sweep_seconds * planner.sweeps() * problem.effort();
   if (!(seconds <= tuning::most_sweep_seconds)) {
-    return Offer::refused(
-        "these signature kernels would take days; use fewer, shorter or smaller paths");
+    return Offer::refused(too_long);
   }
   return {seconds, [planner = std::move(planner), choice = std::move(choice), fill, descends](
                        const Problem& posed, const Control& control) {

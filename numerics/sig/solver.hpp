@@ -11,6 +11,9 @@
 /// The signature kernel <S(x), S(y)>. docs/methods-sig.md derives the recurrence and its errors.
 namespace freesig::sig {
 
+inline constexpr const char* too_long =
+    "these signature kernels would take days; use fewer, shorter or smaller paths";
+
 /// Solves the scheduled pairs on a plan, and puts their estimates in the table.
 using Fill = void (*)(const Problem& problem, const SweepPlan& plan, const Schedule& schedule,
                       const Control& control, Matrix<Estimate>& table);

@@ -168,6 +168,21 @@ TEST(Embeddings, AreChosenAndMatchTheOtherMethodsOnManyTiles) {
   }
 }
 
+TEST(Embeddings, GiveAnMmdBatchByBatch) {
+  const std::vector<Path> pool = mixed_walks(400, 20, 2);
+  for (const Estimator estimator : {Estimator::unbiased, Estimator::biased}) {
+    const auto solve = [&](Method method, double tolerance) {
+      return mmd2(Paths(pool).first(150), Paths(pool).subspan(150),
+                  {.kind = Kind::sig, .method = method},
+                  {.estimator = estimator, .tolerance = tolerance});
+    };
+    const Estimate found = solve(Method::automatic, 1e-5);
+    EXPECT_STREQ(found.route, "features");
+    EXPECT_NEAR(found.value, solve(Method::sweep, 1e-12).value, found.error());
+    EXPECT_LE(found.error(), 2e-5);
+  }
+}
+
 TEST(Embeddings, HoldOnEveryInstructionSet) {
   std::vector<Path> paths = mixed_walks(9, 20, 3);
   paths.push_back(mixed_walks(1, 70, 3)[0]);
