@@ -99,8 +99,8 @@ Estimate divided(const Estimate& entry, const Estimate& a, const Estimate& b) {
       entry.route};
 }
 
-Solution gram_of(Paths xs, const Paths* ys, const KernelSpec& spec, double tolerance, bool normalize,
-                 const Control& control, bool takes_bare_values = false) {
+Solution gram_of(Paths xs, const Paths* ys, const KernelSpec& spec, double tolerance,
+                 bool normalize, const Control& control, bool takes_bare_values = false) {
   require_valid(spec, tolerance);
   check_samples(xs, ys != nullptr ? *ys : xs, spec, control);
   const Sample rows(xs, "X", spec);
@@ -180,7 +180,8 @@ Matrix<Estimate> normalized_gram(Paths xs, const KernelSpec& spec, double tolera
 
 GramValues gram_values(Paths xs, Paths ys, const KernelSpec& spec, double tolerance, bool normalize,
                        const Control& control) {
-  Solution found = gram_of(xs, ys.empty() ? nullptr : &ys, spec, tolerance, normalize, control, true);
+  Solution found =
+      gram_of(xs, ys.empty() ? nullptr : &ys, spec, tolerance, normalize, control, true);
   return {found.bare_values.rows() > 0 ? std::move(found.bare_values) : values(found.values),
           largest_error(found.values), routes_of(found.values)};
 }

@@ -30,8 +30,10 @@ const Steps& path_at(const PairSet& pairs, std::size_t k) {
   return k < pairs.xs.size() ? pairs.xs[k] : pairs.ys[k - pairs.xs.size()];
 }
 
-Compressor compressor_of(const Problem& problem, std::size_t k, double most_seconds, double most_spent) {
-  return {path_at(problem.pairs, k), share_of_a_path * problem.accuracy.tolerance, most_seconds, most_spent};
+Compressor compressor_of(const Problem& problem, std::size_t k, double most_seconds,
+                         double most_spent) {
+  return {path_at(problem.pairs, k), share_of_a_path * problem.accuracy.tolerance, most_seconds,
+          most_spent};
 }
 
 double pace_of(const Part& part) {
@@ -78,7 +80,8 @@ class Forest {
     }
     const std::size_t known = is_tried ? trial_.start.steps : 0;
     if (has_failed_ || (count < known && first < known)) return;
-    const Compressor compressor = compressor_of(problem_, path, trial_.most_seconds, 2 * trial_.most_seconds);
+    const Compressor compressor =
+        compressor_of(problem_, path, trial_.most_seconds, 2 * trial_.most_seconds);
     const auto held = [&](std::size_t n) -> Part& { return nodes_[2 * parts_ * path + n]; };
     std::optional<Part> part =
         first == 0 && known > 0 && (count == known || node >= parts_)

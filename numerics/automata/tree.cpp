@@ -24,7 +24,10 @@ bool is_small(std::size_t channels, int level) {
 }  // namespace
 
 Compressor::Compressor(const Steps& path, double tolerance, double most_seconds, double most_spent)
-    : path_(path), tolerance_(std::min(tolerance, loosest_tolerance)), most_seconds_(most_seconds), most_spent_(most_spent) {
+    : path_(path),
+      tolerance_(std::min(tolerance, loosest_tolerance)),
+      most_seconds_(most_seconds),
+      most_spent_(most_spent) {
   const double longest = path.size() == 0 ? 0 : std::ranges::max(path.lengths());
   depths_ = std::ceil(std::log2(static_cast<double>(path.size() + 1))) +
             std::ceil(std::log2(1 + longest / fock::longest_segment)) + 2;

@@ -397,11 +397,9 @@ class Walk {
       Vector sums[Count * subtree(Channels, Depth)];
       Words* const first = words_ + node.child(from) * pitch;
       const std::size_t stride = node.power * pitch;
-      for_each_sum<Channels, Depth, Count>(
-          first, stride,
-          sums, [active](Vector & sum, const double* word) HWY_ATTR {
-            sum = read(word, active);
-          });
+      for_each_sum<Channels, Depth, Count>(first, stride, sums,
+                                           [active](Vector& sum, const double* word)
+                                               HWY_ATTR { sum = read(word, active); });
       const double* step = reversed_;
       for (const double* in = node.stream, *end = in + size(Depth); in < end;
            in += Depth * width, step += Channels * pitch) {
@@ -410,10 +408,9 @@ class Walk {
         for (std::size_t j = 0; j < Depth; ++j) h[j] = load(in + j * width);
         advance<Channels, Depth, Count>(h, step, from, sums);
       }
-      for_each_sum<Channels, Depth, Count>(
-          first, stride, sums, [active](Vector & sum, double* word) HWY_ATTR {
-            store_some(sum, word, active);
-          });
+      for_each_sum<Channels, Depth, Count>(first, stride, sums,
+                                           [active](Vector& sum, double* word)
+                                               HWY_ATTR { store_some(sum, word, active); });
     }
     if constexpr (Channels % Count > 0) {
       finish_children<Channels, Depth, Channels % Count>(node, from);

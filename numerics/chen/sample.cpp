@@ -103,7 +103,7 @@ bool SignedSample::sign_each(std::span<const Job> jobs, double caution, const Co
     job.side->bounds[job.path] = done.result->bounds;
     job.side->signatures[job.path].feature = std::move(done.result->whole.signature);
   };
-  const bool fills_lanes = survey_.fills_lanes && caution <= 2;
+  const bool fills_lanes = survey_.fills_lanes && caution <= 32;
   const std::size_t batch = fills_lanes ? Lanes::count : 1;
   polled_for(divide_up(jobs.size(), batch), control, [&](std::size_t index, unsigned /*worker*/) {
     const auto group = jobs.subspan(index * batch, std::min(batch, jobs.size() - index * batch));
@@ -113,7 +113,8 @@ bool SignedSample::sign_each(std::span<const Job> jobs, double caution, const Co
       Aim& aim = side->aims[path] = aim_for(problem_, surveyed(*side).spreads[path],
                                             other(*side).envelope, path_tolerance(problem_));
       aim.importance = caution * aim.importance;
-      aim.tolerance *= side->units[path] / std::cbrt(caution);
+      aim.tolerance *= side->units[path] / (1 + std::log2(caution) / 4);
+      aim.most_seconds = survey_.most_seconds;
       signings.push_back({&side->paths[path], &aim});
     }
     if (fills_lanes && !has_failed) sign_in_lanes(signings);
@@ -165,11 +166,15 @@ bool SignedSample::sign_against_mean(
 
 std::vector<SignedSample::Job> SignedSample::measure_errors() {
   std::vector<Job> coarse;
+  excess_ = 0;
   for (SignedSide& side : sides_) {
     for (std::size_t k = 0; k < side.paths.size(); ++k) {
       const PathError& error = side.errors[k] =
           error_against(side.bounds[k], 1 / side.units[k] * other(side).envelope);
-      if (!(std::max(error.truncation, error.slope_truncation) <= path_tolerance(problem_))) {
+      const double excess =
+          std::max(error.truncation, error.slope_truncation) / path_tolerance(problem_);
+      excess_ = std::max(excess_, excess);
+      if (!(excess <= 1)) {
         coarse.push_back({&side, k});
       }
     }
@@ -192,11 +197,22 @@ bool SignedSample::sign_all(const Control& control) {
       !sign_wave(rest, 1, control.stage(share, 1))) {
     return false;
   }
-  for (const double caution : {2.0, 64.0, 4096.0}) {
+  double caution = 1;
+  for (int round = 0; round < 3; ++round) {
     const std::vector<Job> coarse = measure_errors();
     if (coarse.empty()) {
       return true;
     }
+    // After a gross miss the envelopes are mostly error, and aiming at them would cost levels.
+    const bool is_gross = excess_ > 8;
+    for (std::size_t k = 0; is_gross && k < sides_.size(); ++k) {
+      SignedSide& side = sides_[k];
+      side.envelope = 1 / side.units[surveyed(side).order[0]] * surveyed(side).largest;
+      for (std::size_t path = 0; path < side.paths.size(); ++path) {
+        side.envelope.raise_to(1 / side.units[path] * side.bounds[path].norms);
+      }
+    }
+    caution *= std::clamp(4 * excess_, 2.0, 4096.0);
     if (!sign_wave(coarse, caution, control.stage(1, 1))) {
       return false;
     }

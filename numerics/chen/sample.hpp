@@ -26,6 +26,8 @@ struct Survey {
   /// Whether most paths are small enough to be signed side by side.
   bool fills_lanes = false;
   double seconds = 0;
+  /// It gives up if one path would take longer.
+  double most_seconds = 0;
 };
 
 /// No value if features cannot do the problem within the budget, or in memory.
@@ -90,6 +92,8 @@ class SignedSample {
   const Survey& survey_;
   std::vector<SignedSide> sides_;
   std::size_t words_ = 0;
+  /// How many times too large the worst truncation was.
+  double excess_ = 0;
 };
 
 /// False if the columns are the rows again.

@@ -46,6 +46,7 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
   const auto d = static_cast<double>(channels);
   const auto paths = static_cast<double>(pairs.xs.size() + others.size());
   const bool descends = problem.output == Output::derivative;
+  const bool is_mean = problem.output == Output::means;
   const double passes = descends ? tuning::signings_in_a_derivative : 1;
   const int highest = problem.spec->level.value_or(LevelNorms::count);
   int cap = 2;
@@ -77,7 +78,7 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
       for (std::size_t k = 0; k < std::clamp<std::size_t>(all.size() / 24, 1, 4); ++k) {
         Aim aim = aim_for(problem, side.spreads[side.order[k]], partners, coarse);
         aim.most_level = cap;
-        aim.most_seconds = std::min(budget / 8, 2 * budget / paths / passes);
+        aim.most_seconds = std::min(budget / 16, 2 * budget / paths / passes);
         const std::optional<Signed> found = sign(all[side.order[k]], aim);
         if (!found) return false;
         largest.raise_to(continued(*found));
@@ -93,15 +94,16 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
     y = others.empty() ? x : y;
     const int level = std::min(x.level_for(y, 2 * tolerance), highest);
     // Most paths are smaller than the largest, and most pairs smaller still.
-    const double spared = level == highest ? 0 : std::min(1.0, std::log2(paths / 2) / 6);
+    const double spared = level == highest ? 0
+                                           : std::clamp(std::log2(paths / 2) / (is_mean ? 3 : 6),
+                                                        0.0, is_mean ? 4.0 : 1.0);
     const double words = word_count(channels, level) / std::pow(d, spared);
     // But a root is computed about a level higher than it is kept.
     const double signed_words =
-        level == highest ? words : words * std::pow(d, std::max(spared, 0.5));
+        level == highest ? words : words * std::pow(d, std::clamp(spared, 0.5, 1.0));
     const double products =
-        problem.output == Output::means
-            ? paths
-            : static_cast<double>(pairs.size()) * (descends ? 2 * d : 1 / std::pow(d, spared));
+        is_mean ? paths
+                : static_cast<double>(pairs.size()) * (descends ? 2 * d : 1 / std::pow(d, spared));
     result.fills_lanes = !descends && paths > 4 && words <= tuning::most_words_in_a_lane_tree;
     result.seconds =
         passes * paths *
@@ -109,15 +111,16 @@ std::optional<Survey> survey(const Problem& problem, double budget) {
         products * (2 * words + 100) * tuning::flop_seconds;
     const bool is_foreseen = level <= cap + (channels > 3 ? 1 : 2);
     const double slack = is_foreseen ? 1 : 2;
-    const double held = problem.output == Output::means
-                            ? d * words * std::min<double>(paths, tuning::most_signed_for_a_mean)
-                            : words * paths * (descends ? 1 + d : 1);
+    const double held = is_mean ? word_count(channels, level) *
+                                      std::min<double>(paths, tuning::most_signed_for_a_mean)
+                                : words * paths * (descends ? 1 + d : 1);
     if (level == LevelNorms::count || !(result.seconds <= slack * budget) ||
         held > slack * tuning::most_held_words / 2 || !(4 * rounding <= problem.accuracy.limit)) {
       return std::nullopt;
     }
     if (is_foreseen) {
       if (!fits_in_memory(3 * held * sizeof(double))) return std::nullopt;
+      result.most_seconds = budget / passes * std::min(0.5, 32 / paths);
       return result;
     }
   }

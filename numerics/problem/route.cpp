@@ -115,7 +115,8 @@ Solution UnitKernelDerivative::finish(GramDerivative derivative) const {
   derivative.error = truncation_ + rounding_slope_gain * derivative.sum.rounding;
   if (derivative.error > limit_) {
     throw LimitError(
-        "doubles cannot reach the tolerance on a gradient of paths this long, or of steps this short under a rough lift; raise it");
+        "doubles cannot reach the tolerance on a gradient of paths this long, or of steps this "
+        "short under a rough lift; raise it");
   }
   return {.derivative = std::move(derivative)};
 }

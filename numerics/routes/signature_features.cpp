@@ -1,11 +1,17 @@
 #include <memory>
 #include <utility>
 
+#include "freesig/core/error.hpp"
 #include "freesig/numerics/chen/solver.hpp"
 #include "freesig/numerics/problem/route.hpp"
 
 namespace freesig::routes {
 namespace {
+
+constexpr const char* too_high_a_level =
+    "these paths need too high a level of their signatures; scale them down, raise the tolerance "
+    "or "
+    "use the sweep";
 
 Solution solve_by_signatures(const Problem& problem, const chen::Survey& survey,
                              const Control& control) {
@@ -14,6 +20,9 @@ Solution solve_by_signatures(const Problem& problem, const chen::Survey& survey,
     return chen::means(problem, sample, control);
   }
   if (!sample.sign_all(control.stage(0, 0.5))) {
+    if (problem.spec->method == Method::features) {
+      throw LimitError(too_high_a_level);
+    }
     return unsolved(problem);
   }
   if (problem.output == Output::derivative) {
@@ -29,11 +38,7 @@ Offer price_signatures(const Problem& problem, double budget, const Control& /*c
   }
   std::optional<chen::Survey> survey = chen::survey(problem, budget);
   if (!survey) {
-    return problem.spec->method != Method::features
-               ? Offer{}
-               : Offer::refused(
-                     "these paths need too high a level of their signatures; scale them down, "
-                     "raise the tolerance or use the sweep");
+    return Offer::refused(problem.spec->method == Method::features ? too_high_a_level : "");
   }
   return {survey->seconds, [found = std::make_shared<chen::Survey>(std::move(*survey))](
                                const Problem& posed, const Control& control) {

@@ -55,7 +55,8 @@ TEST(Workflow, WhatIsFittedIsReportedAndComesFromTheColumns) {
   const ScratchFolder folder;
   const std::string walks = source_file("examples/walks.ts");
   const std::string turns = source_file("examples/turns.ts");
-  const auto own = result_of({"gram", walks, "--scale=auto", "--rbf=median", "-o", folder.path("a")});
+  const auto own =
+      result_of({"gram", walks, "--scale=auto", "--rbf=median", "-o", folder.path("a")});
   result_of({"gram", turns, walks, "--scale=auto", "--lift=rbf:median", "-o", folder.path("b")});
   result_of({"gram", turns, walks, "--scale", own["scale"].dump(), "--rbf", own["rbf"].dump(), "-o",
              folder.path("c")});

@@ -36,9 +36,9 @@ TEST(Times, BecomeTheLastChannel) {
 }
 
 TEST(Times, DatesAreSecondsFromTheFirst) {
-  for (const char* rows : {"2024-02-28,5\n2024-03-01,7\n", "20240228,5\n20240301,7\n",
-                           "28.02.2024,5\n01.03.2024,7\n",
-                           "2024-02-28T01:00+01:00,5\n2024-03-01T00:00Z,7\n"}) {
+  for (const char* rows :
+       {"2024-02-28,5\n2024-03-01,7\n", "20240228,5\n20240301,7\n", "28.02.2024,5\n01.03.2024,7\n",
+        "2024-02-28T01:00+01:00,5\n2024-03-01T00:00Z,7\n"}) {
     EXPECT_EQ(timed_points(std::string("date,x\n") + rows, "date"), two_points(0, 172'800)) << rows;
   }
   EXPECT_EQ(timed_points("day,hour,x\n2024-01-02,00:00:00.1,7\n2024-01-01,23:59:59,5\n", "day",

@@ -64,8 +64,9 @@ TEST(Paired, GradientsKeepThePromise) {
     }
     double scale = 0;
     for (std::size_t k = 0; k < count; ++k) {
-      scale += std::max({std::abs(weights[k]) * unit * std::max(1.0, std::abs(kernels(k, 0).value)),
-                         std::abs(weights[k]) * least, steepest(found.xs[k]), steepest(found.ys[k])});
+      scale +=
+          std::max({std::abs(weights[k]) * unit * std::max(1.0, std::abs(kernels(k, 0).value)),
+                    std::abs(weights[k]) * least, steepest(found.xs[k]), steepest(found.ys[k])});
     }
     const std::size_t k = make.below(count);
     const bool of_y = make.below(2) == 0;
