@@ -398,7 +398,7 @@ class Walk {
       Words* const first = words_ + node.child(from) * pitch;
       const std::size_t stride = node.power * pitch;
       for_each_sum<Channels, Depth, Count>(first, stride, sums,
-                                           [active](Vector& sum, const double* word)
+                                           [&](Vector& sum, const double* word)
                                                HWY_ATTR { sum = read(word, active); });
       const double* step = reversed_;
       for (const double* in = node.stream, *end = in + size(Depth); in < end;
@@ -409,7 +409,7 @@ class Walk {
         advance<Channels, Depth, Count>(h, step, from, sums);
       }
       for_each_sum<Channels, Depth, Count>(first, stride, sums,
-                                           [active](Vector& sum, double* word)
+                                           [&](Vector& sum, double* word)
                                                HWY_ATTR { store_some(sum, word, active); });
     }
     if constexpr (Channels % Count > 0) {
